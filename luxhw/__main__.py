@@ -1,0 +1,3 @@
+from luxhw.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The loop, the boards, their menu and the store."""

@@ -1,0 +1,1 @@
+"""Checks of this machine and its wiring, each finding with its cure."""

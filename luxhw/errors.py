@@ -1,0 +1,21 @@
+"""Expected errors. Each message gives the cause and the cure, and prints with no traceback."""
+
+
+class LuxError(Exception):
+    """Something that a person can put right."""
+
+
+class HardwareError(LuxError):
+    """A device is missing, misconfigured or has failed."""
+
+
+class Refused(LuxError):
+    """A press or an action that is not allowed now, in a sentence that a player understands."""
+
+
+class SettingError(LuxError):
+    """A setting that is wrong in the light of others. `key` is dotted, from the file's top."""
+
+    def __init__(self, key: str, message: str) -> None:
+        super().__init__(message)
+        self.key = key

@@ -1,0 +1,1 @@
+"""Light Bringer, a territory game for an Arduino board."""

@@ -1,0 +1,1 @@
+"""Lighthouse, a memory race published by Marbushka."""

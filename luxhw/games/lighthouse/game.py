@@ -1,0 +1,3 @@
+from luxhw.games.game import Mode
+
+MODES: tuple[Mode, ...] = ()

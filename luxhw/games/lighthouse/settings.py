@@ -1,0 +1,7 @@
+"""The config's `[lighthouse]` table."""
+
+from luxhw.fields import Section
+
+
+class Settings(Section):
+    pass

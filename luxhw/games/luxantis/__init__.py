@@ -1,0 +1,1 @@
+"""Luxantis, a cooperative memory game by Kai Haferkamp, published by HABA."""

@@ -1,0 +1,7 @@
+"""The config's `[luxantis]` table."""
+
+from luxhw.fields import Section
+
+
+class Settings(Section):
+    pass

@@ -1,0 +1,1 @@
+"""LED drivers, buttons, the Arduino link and facts about this Pi."""

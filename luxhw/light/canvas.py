@@ -1,0 +1,58 @@
+"""The surface that scenes draw on."""
+
+from collections.abc import Iterable
+
+from luxhw.light.colour import BLACK, Colour, dim
+
+# x and y, with 0,0 at the top left.
+Cell = tuple[int, int]
+# Three bytes a pixel, row by row from the top left, before the output stage.
+Frame = bytes
+
+
+class Canvas:
+    """Starts dark. Whatever falls outside is left out."""
+
+    __slots__ = ("height", "pixels", "width")
+
+    def __init__(self, width: int, height: int) -> None:
+        self.width = width
+        self.height = height
+        self.pixels: list[Colour] = [BLACK] * (width * height)
+
+    def get(self, x: int, y: int) -> Colour:
+        inside = 0 <= x < self.width and 0 <= y < self.height
+        return self.pixels[y * self.width + x] if inside else BLACK
+
+    def set(self, x: int, y: int, colour: Colour) -> None:
+        if 0 <= x < self.width and 0 <= y < self.height:
+            self.pixels[y * self.width + x] = colour
+
+    def paint(self, cells: Iterable[Cell], colour: Colour, at: Cell = (0, 0)) -> None:
+        """Colours `cells`, counted from `at`. The fast way: work out a colour once for many."""
+        pixels, width, height = self.pixels, self.width, self.height
+        left, top = at
+        for x, y in cells:
+            x += left
+            y += top
+            if 0 <= x < width and 0 <= y < height:
+                pixels[y * width + x] = colour
+
+    def box(self, x: int, y: int, width: int, height: int, colour: Colour) -> None:
+        left, right = max(x, 0), min(x + width, self.width)
+        if left < right:
+            run = [colour] * (right - left)
+            for row in range(max(y, 0), min(y + height, self.height)):
+                self.pixels[row * self.width + left : row * self.width + right] = run
+
+    def fill(self, colour: Colour) -> None:
+        self.pixels = [colour] * len(self.pixels)
+
+    def fade(self, level: float) -> None:
+        """Dims all that is drawn so far."""
+        if level < 1:
+            dimmed = {colour: dim(colour, level) for colour in set(self.pixels)}
+            self.pixels = [dimmed[colour] for colour in self.pixels]
+
+    def frame(self) -> Frame:
+        return b"".join(self.pixels)
