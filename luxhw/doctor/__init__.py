@@ -1,1 +1,26 @@
-"""Checks of this machine and its wiring, each finding with its cure."""
+"""Checks this machine and its wiring, and sets the machine up for the config."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from luxhw.doctor.finding import Finding
+
+__all__ = ["Finding", "examine"]
+
+
+def examine(
+    config_path: Path | None,
+    state_dir: Path,
+    root: Path = Path("/"),
+    status: Mapping[str, Any] | None = None,
+) -> list[Finding]:
+    """Every finding, good and bad. It blocks, so the daemon calls it in a thread.
+
+    `root` is where /proc, /sys, /dev, /boot and /etc are found. Given the running daemon's
+    `status`, it opens no hardware and takes the daemon's word for the boards.
+    """
+    # The installer's dry run imports this package before any dependency is installed.
+    from luxhw.doctor.checks import run_checks
+
+    return run_checks(config_path, state_dir, root, status)
