@@ -1,3 +1,104 @@
-from luxhw.games.game import Mode
+"""Light Bringer, as the menu, the store, `replay` and `simulate` know it."""
 
-MODES: tuple[Mode, ...] = ()
+from collections.abc import Sequence
+from random import Random
+
+from luxhw.errors import LuxError, SettingError
+from luxhw.games.bot import Bot, RandomBot
+from luxhw.games.game import Game, Mode
+from luxhw.games.lightbringer.arena import PLAYERS
+from luxhw.games.lightbringer.cards import USUAL_DECK
+from luxhw.games.lightbringer.colours import teams
+from luxhw.games.lightbringer.maps import arena_for, own_map
+from luxhw.games.lightbringer.rules import LightBringerState
+from luxhw.games.lightbringer.screen import SIDE
+from luxhw.games.lightbringer.settings import Settings
+from luxhw.games.lightbringer.setup import LightBringerSetup
+from luxhw.games.lightbringer.view import page_view
+from luxhw.games.match import Match
+from luxhw.games.play import Play
+from luxhw.games.rules import Json
+from luxhw.games.seating import Seating, Strength
+from luxhw.games.stage import Stage
+from luxhw.light.colour import WHITE, Colour, rgb
+from luxhw.light.sprite import Sprite
+
+ICON = Sprite(
+    """
+    rrrrrr......
+    rrrrr.......
+    rrRRr.......
+    rrRRr.......
+    rrrrw.......
+    r....w......
+    ......w....b
+    .......wbbbb
+    .......bBBbb
+    .......bBBbb
+    .......bbbbb
+    ......bbbbbb
+    """,
+    {
+        "r": rgb("6c0000"),
+        "R": rgb("ff2010"),
+        "b": rgb("001c78"),
+        "B": rgb("1078ff"),
+        "w": WHITE,
+    },
+)
+
+
+class LightBringer(Game[LightBringerState]):
+    id = game = "lightbringer"
+    title = "Light Bringer"
+    icon = ICON
+    players = PLAYERS
+
+    def check(self, stage: Stage) -> None:
+        # A matrix too small for any map is `misfit`'s to tell.
+        if self.misfit(stage):
+            return
+        try:
+            own_map(stage)
+        except LuxError as error:
+            raise SettingError("lightbringer.map", str(error)) from None
+
+    def misfit(self, stage: Stage) -> str | None:
+        if min(stage.width, stage.height) >= SIDE:
+            return None
+        return (
+            f"Light Bringer needs {SIDE}×{SIDE} lights for the arena and its ring, and the matrix "
+            f"has {stage.width}×{stage.height}. Use a larger one, and set its size in [arena.leds]."
+        )
+
+    def seat_colours(self, stage: Stage) -> Sequence[tuple[str, Colour]]:
+        return [(team.name, team.avatar) for team in teams(stage.colourblind)]
+
+    def start(self, setup: Json) -> LightBringerState:
+        return LightBringerState.opening(LightBringerSetup.model_validate(setup))
+
+    def deal(self, stage: Stage, seating: Seating) -> Json:
+        players = len(seating.players)
+        return {
+            "players": players,
+            "map": list(arena_for(stage, players).rows),
+            "deck": stage.rng.sample(USUAL_DECK, len(USUAL_DECK)),
+            "rounds": stage.settings(Settings).rounds,
+        }
+
+    def bot(self, strength: Strength, seat: int, rng: Random) -> Bot[LightBringerState]:
+        return RandomBot(rng)
+
+    def table(self, stage: Stage, match: Match[LightBringerState], now: float) -> Play:
+        raise NotImplementedError
+
+    def is_final(self, before: LightBringerState, action: str, after: LightBringerState) -> bool:
+        # A purchase turns up a new card; the other two hand the keypad on.
+        return action.startswith(("buy", "place", "end"))
+
+    def view(self, state: LightBringerState) -> Json:
+        """See `view.page_view`."""
+        return page_view(state)
+
+
+MODES: tuple[Mode, ...] = (LightBringer(),)

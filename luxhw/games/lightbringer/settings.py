@@ -1,7 +1,14 @@
 """The config's `[lightbringer]` table."""
 
-from luxhw.fields import Section
+from typing import Annotated
+
+from pydantic import Field
+
+from luxhw.fields import MapChoice, Section, Whole
+
+STANDARD = "standard"
 
 
 class Settings(Section):
-    pass
+    rounds: Annotated[Whole, Field(ge=1, le=99)] = 10
+    map: MapChoice = STANDARD

@@ -1,0 +1,77 @@
+"""The shipped arenas and an owner's own, and where they lie on the matrix."""
+
+from functools import cache
+from pathlib import Path
+
+from luxhw.errors import LuxError
+from luxhw.fields import MapText
+from luxhw.games.grid import Grid, read_grid
+from luxhw.games.lightbringer.arena import (
+    LEGEND,
+    ORIGIN_LETTERS,
+    PLAYERS,
+    SYMBOLS,
+    Arena,
+    build_arena,
+    origin_fault,
+)
+from luxhw.games.lightbringer.bits import MAX_SIDE
+from luxhw.games.lightbringer.settings import STANDARD, Settings
+from luxhw.games.stage import Stage
+
+# The ring of gauges takes a pixel on every side.
+RING = 1
+_FILES = {2: "two.txt", 3: "three.txt", 4: "four.txt"}
+
+
+def arena_for(stage: Stage, players: int) -> Arena:
+    """The owner's arena if it has origins for so many, or else the shipped one.
+
+    Its `rows` are spelt as in a record, and `screen.Screen` places them on the matrix.
+    """
+    grid = own_map(stage)
+    if grid is None or _seats_on(grid) < players:
+        grid = _shipped(players)
+    return build_arena(grid.rows, players)
+
+
+def own_map(stage: Stage) -> Grid | None:
+    """Raises `LuxError`, with the row and column, for a map that cannot be played here."""
+    source = stage.settings(Settings).map
+    if source == STANDARD:
+        return None
+    if isinstance(source, str):
+        raise LuxError(
+            f'No shipped arena is called "{source}". Write "{STANDARD}", '
+            'or name a file such as "my-arena.txt".'
+        )
+    grid = _read(source)
+    grid.require_fit(
+        min(stage.width - 2 * RING, MAX_SIDE),
+        min(stage.height - 2 * RING, MAX_SIDE),
+        "the room inside the ring of gauges",
+        "Make the map smaller.",
+    )
+    return grid
+
+
+@cache
+def _shipped(players: int) -> Grid:
+    path = Path(__file__).with_name("arenas") / _FILES[players]
+    return _read(MapText(path.name, path.read_text("utf-8")))
+
+
+def _read(source: MapText) -> Grid:
+    grid = read_grid(source, SYMBOLS, LEGEND)
+    grid.require_fit(MAX_SIDE, MAX_SIDE, "the largest arena", "Make the map smaller.")
+    if fault := origin_fault(grid.rows, _seats_on(grid)):
+        cell, message = fault
+        raise grid.error(cell, message) if cell else LuxError(f"{grid.name}: {message}")
+    return grid
+
+
+def _seats_on(grid: Grid) -> int:
+    """The last seat with an origin on the map; never fewer than a game needs."""
+    symbols = set("".join(grid.rows))
+    seats = [seat for seat, letters in enumerate(ORIGIN_LETTERS, 1) if symbols & set(letters)]
+    return max([PLAYERS[0], *seats])

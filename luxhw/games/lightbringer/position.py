@@ -1,0 +1,159 @@
+"""A game at one moment, and what can be read from it. `rules.py` makes it move."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from luxhw.games.lightbringer.arena import Arena
+from luxhw.games.lightbringer.bits import Bits, Spot, bits_of, squares
+from luxhw.games.lightbringer.cards import CARDS, HAND_LIMIT
+
+AVATARS = 3
+MOVEMENT = 5
+SHOTS = 5
+RANGE = 2
+SQUARE_GLORY = 2
+
+# A seat, and the number of one of its avatars.
+Avatar = tuple[int, int]
+
+
+class Turn(NamedTuple):
+    round: int
+    avatar: int
+    seat: int
+    # The seat's cells as the turn began. All others that it wins are fresh.
+    held: Bits
+    movement: int = MOVEMENT
+    shots: int = SHOTS
+    reach: int = RANGE
+    pierce: bool = False
+    # Glory for the avatars killed so far.
+    bounty: int = 0
+
+
+class Strike(NamedTuple):
+    """What a shot, beam or nova changes."""
+
+    painted: Bits
+    enclosed: Bits
+    killed: tuple[Avatar, ...]
+
+    @property
+    def won(self) -> Bits:
+        return self.painted | self.enclosed
+
+
+@dataclass(frozen=True)
+class Position:
+    """Seats and avatars count from 1, so seat 1's entry in each tuple is the first."""
+
+    arena: Arena
+    rounds: int
+    territory: tuple[Bits, ...]
+    # None while dead or not yet placed.
+    avatars: tuple[tuple[Spot | None, ...], ...]
+    glory: tuple[int, ...]
+    hands: tuple[tuple[str, ...], ...]
+    market: tuple[str, ...]
+    # From the top. The game's only secret.
+    pile: tuple[str, ...]
+    # How many seats have placed their avatars.
+    placed: int = 0
+    # The dead who have yet to miss their turn.
+    resting: frozenset[Avatar] = frozenset()
+    # None while placing and when over.
+    running: Turn | None = None
+
+    @property
+    def seats(self) -> range:
+        return range(1, self.arena.players + 1)
+
+    @property
+    def placing(self) -> bool:
+        return self.placed < self.arena.players
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return tuple(cells.bit_count() for cells in self.territory)
+
+    def standing(self) -> list[tuple[Avatar, Spot]]:
+        return [
+            ((seat, number), spot)
+            for seat, team in enumerate(self.avatars, 1)
+            for number, spot in enumerate(team, 1)
+            if spot is not None
+        ]
+
+    @cached_property
+    def occupied(self) -> Bits:
+        return bits_of(spot for team in self.avatars for spot in team)
+
+    # The rest is about the running turn.
+
+    @property
+    def turn(self) -> Turn:
+        assert self.running is not None
+        return self.running
+
+    @property
+    def spot(self) -> Spot:
+        """Where the acting avatar stands."""
+        spot = self.avatars[self.turn.seat - 1][self.turn.avatar - 1]
+        assert spot is not None
+        return spot
+
+    @property
+    def own(self) -> Bits:
+        return self.territory[self.turn.seat - 1]
+
+    @property
+    def enemies(self) -> Bits:
+        # A living avatar always stands on its own colour.
+        return self.occupied & ~self.own
+
+    @property
+    def hand(self) -> tuple[str, ...]:
+        return self.hands[self.turn.seat - 1]
+
+    @property
+    def purse(self) -> int:
+        return self.glory[self.turn.seat - 1]
+
+    @property
+    def fresh(self) -> Bits:
+        return self.own & ~self.turn.held
+
+    @property
+    def earned(self) -> int:
+        """The glory that ending the turn now would pay."""
+        return SQUARE_GLORY * squares(self.fresh).bit_count() + self.turn.bounty
+
+    @cached_property
+    def walks(self) -> dict[Spot, int]:
+        """Each cell that the avatar may step to, and the cost."""
+        return self.arena.steps(self.spot, self.own & ~self.occupied, self.turn.movement)
+
+    @cached_property
+    def targets(self) -> Bits:
+        """The cells that the avatar may shoot."""
+        turn = self.turn
+        if not turn.shots:
+            return 0
+        seen = self.arena.in_sight(self.spot, turn.reach, turn.pierce, self.enemies) & ~self.own
+        return seen if turn.movement else seen & ~self.enemies
+
+    def can_buy(self, name: str) -> bool:
+        affordable = name in self.market and CARDS[name].cost <= self.purse
+        return affordable and len(self.hand) < HAND_LIMIT
+
+    def can_play(self, name: str) -> bool:
+        return name in self.hand and self.turn.movement > 0
+
+    def strike(self, lit: Bits) -> Strike:
+        """What would follow if the acting seat lit these paintable cells."""
+        painted = lit & ~self.own
+        enclosed = self.arena.enclosed(self.own | painted)
+        hit = (painted | enclosed) & self.occupied
+        killed = tuple(who for who, spot in self.standing() if hit >> spot & 1) if hit else ()
+        return Strike(painted, enclosed, killed)
