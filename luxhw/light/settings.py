@@ -1,12 +1,49 @@
 """What both boards' configs say about a matrix."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, PlainValidator
 
 from luxhw.fields import AnyCase, Fraction, Number, Section, Whole
 
+NO_LED = -1
+MAX_LEDS = 4096
+
+
+def _colour_order(value: Any) -> str:
+    order = value.strip().lower() if isinstance(value, str) else ""
+    if sorted(order) not in (sorted("rgb"), sorted("rgbw")):
+        raise ValueError(
+            f'{value!r} is not a colour order. Write r, g and b once each, such as "grb", '
+            'with a w for LEDs that have white ("grbw"). `luxhw calibrate` finds it for you.'
+        )
+    return order
+
+
+def _index_map(value: Any) -> tuple[int, ...]:
+    if not isinstance(value, list | tuple):
+        raise ValueError("Write a list of rows of LED numbers, such as [[0, 1], [3, 2]].")
+    rows = [row if isinstance(row, list | tuple) else [row] for row in value]
+    for y, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise ValueError(
+                f"Row {y} has {len(row)} numbers, but row 1 has {len(rows[0])}. "
+                f"Give every pixel a number, or {NO_LED} where it has no LED."
+            )
+    leds = tuple(led for row in rows for led in row)
+    for led in leds:
+        if type(led) is not int or not NO_LED <= led < MAX_LEDS:
+            raise ValueError(
+                f"{led!r} is not an LED's number. Count along the wire from 0 to {MAX_LEDS - 1}, "
+                f"and write {NO_LED} for a pixel with no LED."
+            )
+    return leds
+
+
 Side = Annotated[Whole, Field(ge=1, le=32)]
+Wiring = Annotated[Literal["serpentine", "progressive"], AnyCase]
+Corner = Annotated[Literal["top-left", "top-right", "bottom-left", "bottom-right"], AnyCase]
+Along = Annotated[Literal["rows", "columns"], AnyCase]
 
 
 class Matrix(Section):
@@ -15,5 +52,29 @@ class Matrix(Section):
     brightness: Fraction = 0.3
     max_milliamps: Annotated[Whole, Field(ge=100, le=60_000)] = 1500
     gamma: Annotated[Number, Field(ge=1, le=3)] = 2.2
-    wiring: Annotated[Literal["serpentine", "progressive"], AnyCase] = "serpentine"
+    colour_order: Annotated[str, PlainValidator(_colour_order)] = "grb"
     pitch_mm: Annotated[Number, Field(ge=2, le=100)] = 10.0
+
+    # The wire's way through one panel.
+    wiring: Wiring = "serpentine"
+    start: Corner = "top-left"
+    along: Along = "rows"
+
+    # Its way from panel to panel, where the matrix is tiled.
+    panel_width: Side | None = None
+    panel_height: Side | None = None
+    panel_wiring: Wiring = "progressive"
+    panel_start: Corner = "top-left"
+    panel_along: Along = "rows"
+
+    # Or each pixel's place on the wire, row by row. LEDs that it leaves out stay dark.
+    index_map: Annotated[tuple[int, ...], PlainValidator(_index_map)] = ()
+
+    @property
+    def led_count(self) -> int:
+        """LEDs on the wire, the unused ones included."""
+        return max(self.index_map) + 1 if self.index_map else self.width * self.height
+
+    @property
+    def channels(self) -> int:
+        return len(self.colour_order)

@@ -1,0 +1,49 @@
+"""LEDs through Adafruit's NeoPixel library: PIO on any pin of a Pi 5, rpi_ws281x before it."""
+
+import os
+import sys
+
+from luxhw.hardware.leds import wire_time_s
+from luxhw.hardware.leds.access import claim
+from luxhw.hardware.pi import Pi
+from luxhw.hardware.settings import Leds
+
+_WS281X_BACK_END = "adafruit_blinka.microcontroller.bcm283x.neopixel"
+
+
+class Driver:
+    def __init__(self, pi: Pi, leds: Leds) -> None:
+        # Otherwise an import that misses a package asks on the terminal, and runs pip.
+        os.environ["BLINKA_SKIP_DEPENDENCY_CHECK"] = "1"
+        # Over PIO it holds the GIL while it sends; over rpi_ws281x it sleeps after each frame.
+        self.rest_s = wire_time_s(leds) if pi.route(leds) == "pio" else 0.001
+        with claim(pi, leds) as held:
+            import board
+            import neopixel
+
+            self._pixels = neopixel.NeoPixel(
+                getattr(board, f"D{leds.pin}"),
+                leds.led_count,
+                auto_write=False,
+                pixel_order="RGBW"[: leds.channels],
+            )
+            held.callback(self._pixels.pin.deinit)  # its `deinit` would send again, even if failed
+            back_end = sys.modules.get(_WS281X_BACK_END)
+            try:
+                self._pixels.show()  # the hardware starts with the first frame
+            except RuntimeError as error:
+                if back_end and "ws2811_render" not in str(error):
+                    # Blinka keeps the half-made strip, and would segfault on its next use.
+                    vars(back_end)["_led_strip"] = None
+                raise
+            if back_end:
+                held.callback(back_end.neopixel_cleanup)
+            self._held = held.pop_all()
+
+    def send(self, wire: bytes) -> None:
+        # Straight into its buffer: setting pixels one by one takes 70 times as long.
+        self._pixels._post_brightness_buffer[:] = wire
+        self._pixels.show()
+
+    def close(self) -> None:
+        self._held.close()

@@ -1,0 +1,35 @@
+"""LEDs on GPIO10 through spidev, on any model: one byte on the bus for each bit of colour."""
+
+import spidev
+
+from luxhw.hardware.leds.access import claim
+from luxhw.hardware.pi import SPI_RESET_BYTES, Pi
+from luxhw.hardware.settings import Leds
+
+_HERTZ = 6_400_000
+# High for 0.3 µs or for 0.8 µs. Both end low, so a gap between two bytes does no harm.
+_ZERO, _ONE = b"\xc0", b"\xf8"
+# For each bit of a byte, the most significant first: that bit's symbol in every byte.
+_SYMBOLS = [(_ZERO * (128 >> bit) + _ONE * (128 >> bit)) * (1 << bit) for bit in range(8)]
+
+
+class Driver:
+    rest_s = 0.0  # spidev lets other threads run while it sends
+
+    def __init__(self, pi: Pi, leds: Leds) -> None:
+        self._transfer = bytearray(pi.spi_bytes(leds))
+        with claim(pi, leds) as held:
+            self._bus = spidev.SpiDev()
+            held.callback(self._bus.close)
+            self._bus.open(0, 0)
+            self._bus.mode = 0
+            self._bus.max_speed_hz = _HERTZ
+            self._held = held.pop_all()
+
+    def send(self, wire: bytes) -> None:
+        for bit, symbols in enumerate(_SYMBOLS):
+            self._transfer[SPI_RESET_BYTES + bit : -SPI_RESET_BYTES : 8] = wire.translate(symbols)
+        self._bus.writebytes2(self._transfer)
+
+    def close(self) -> None:
+        self._held.close()
