@@ -1,0 +1,161 @@
+"""Finds the arena among the serial ports, and finds it again whenever it is lost."""
+
+import asyncio
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf
+from pathlib import Path
+from random import getrandbits
+
+from luxhw.errors import HardwareError
+from luxhw.hardware.arduino import faults, ports
+from luxhw.hardware.arduino.connection import Alarm, Connection
+from luxhw.hardware.arduino.link import Link, State
+from luxhw.hardware.arduino.serial_line import SerialLine
+from luxhw.hardware.arduino.watch import FolderWatch
+
+# The waits after each failure in a row; the last repeats. A failed open resets nothing.
+REOPEN_SECONDS = 0.1, 0.25, 0.5, 1.0, 2.0
+# Long, so that `luxhw flash` finds the port free.
+REPROBE_SECONDS = 30.0
+
+
+@dataclass
+class _Port:
+    path: str
+    link: Link
+    plug_in: tuple[int, ...] | None = None
+    retry_at: float = -inf
+    failures: int = 0
+    fault: str | None = None
+    was_arena: bool = False
+    task: asyncio.Task[None] | None = None
+    line: SerialLine | None = None
+    connection: Connection | None = None
+
+
+class Finder:
+    """Tries all likely ports at once, and keeps the first that answers as an arena.
+
+    `changed` is called whenever `arena`, `fault` or the arena's link may have news.
+    """
+
+    def __init__(self, port: str, pixels: int, changed: Callable[[], None]) -> None:
+        self.arena: Connection | None = None
+        self.path = port
+        self._named = None if port == "auto" else port
+        self._pixels = pixels
+        self._changed = changed
+        self._loop = asyncio.get_running_loop()
+        self._ports: dict[str, _Port] = {}
+        self._alarm = Alarm(self._look)
+        self._watch = FolderWatch(lambda: self._look(self._loop.time()))
+        self._alarm.set(self._loop.time())
+
+    @property
+    def fault(self) -> str | None:
+        if self._named and self._named not in self._ports:
+            return faults.missing(self._named) if ports.plug_in(self._named) is None else None
+        return next((port.fault for port in self._ports.values() if port.fault), None)
+
+    def close(self) -> None:
+        self.arena = None
+        self._watch.close()
+        self._alarm.set(inf)
+        for port in self._ports.values():
+            if port.connection is not None:
+                port.connection.close()
+            if port.line is not None:
+                port.line.close()
+            if port.task is not None and not self._loop.is_closed():
+                port.task.cancel()
+        self._ports.clear()
+
+    def _look(self, now: float) -> None:
+        present = {path: ports.plug_in(path) for path in self._watched_paths()}
+        for path, port in list(self._ports.items()):
+            if port.task is None and present.get(path) is None:
+                del self._ports[path]
+        retry_at = inf
+        for path, plug_in in present.items():
+            if plug_in is None or self.arena is not None:
+                continue
+            if path not in self._ports:
+                self._ports[path] = _Port(path, Link(self._pixels, session=getrandbits(16)))
+            port = self._ports[path]
+            if port.task is not None:
+                continue
+            if plug_in != port.plug_in or now >= port.retry_at:
+                port.plug_in = plug_in
+                port.task = self._loop.create_task(self._try(port))
+            else:
+                retry_at = min(retry_at, port.retry_at)
+        self._alarm.set(retry_at)
+        self._changed()
+
+    def _watched_paths(self) -> list[str]:
+        if self._named is None:
+            self._watch.watch([ports.DEVICES])
+            return ports.usb_serial_paths()
+        # A link's target is what gets its permissions, and what `luxhw flash` touches.
+        self._watch.watch({Path(self._named).parent, Path(os.path.realpath(self._named)).parent})
+        return [self._named]
+
+    async def _try(self, port: _Port) -> None:
+        try:
+            wait_seconds = await self._use(port) if await self._is_likely(port) else inf
+        except HardwareError as error:
+            port.fault = str(error)
+            wait_seconds = self._back_off(port)
+        port.retry_at = self._loop.time() + wait_seconds
+        port.task = None
+        self._look(self._loop.time())
+
+    async def _is_likely(self, port: _Port) -> bool:
+        if self._named:
+            return True
+        return any(port.path == found.path for found in await asyncio.to_thread(ports.likely_ports))
+
+    async def _use(self, port: _Port) -> float:
+        """Keeps the port open while it is of use, and returns how long to leave it alone after."""
+        line = port.line = await asyncio.to_thread(SerialLine, port.path)
+        # Whatever udev did to the device before this open is part of the same plug-in.
+        port.plug_in = ports.plug_in(port.path)
+        ended = asyncio.Event()
+        port.connection = Connection(port.link, line, lambda: self._follow(port, ended))
+        await ended.wait()
+        served = self.arena is port.connection
+        if served:
+            self.arena = None
+        port.connection = port.line = None
+        wait_seconds = self._judge(port, served)
+        self._changed()
+        await asyncio.to_thread(line.close)
+        return wait_seconds
+
+    def _follow(self, port: _Port, ended: asyncio.Event) -> None:
+        assert port.connection is not None
+        if port.link.state is State.UP and self.arena is None:
+            self.arena, self.path = port.connection, port.path
+            port.was_arena, port.failures, port.fault = True, 0, None
+        elif port.link.state is State.UP and self.arena is not port.connection:
+            port.connection.drop()  # a second arena: it is tried again if the first is lost
+            ended.set()
+        elif port.link.ended:
+            ended.set()
+        self._changed()
+
+    def _judge(self, port: _Port, served: bool) -> float:
+        link = port.link
+        if link.state is State.UNFIT and link.identity is not None:
+            port.fault = faults.unfit(port.path, link.identity, self._pixels)
+            return inf
+        if served or (link.state is State.CLOSED and port.failures < len(REOPEN_SECONDS)):
+            return self._back_off(port)  # opening it again resets a board that has hung
+        port.fault = (faults.fell_silent if port.was_arena else faults.silent)(port.path)
+        return REPROBE_SECONDS if port.was_arena or self._named else inf
+
+    def _back_off(self, port: _Port) -> float:
+        port.failures += 1
+        return REOPEN_SECONDS[min(port.failures, len(REOPEN_SECONDS)) - 1]

@@ -1,0 +1,59 @@
+"""A real serial port: pyserial sets it up, and reads and writes then go straight to the kernel."""
+
+import asyncio
+import errno
+import os
+import select
+import termios
+from collections.abc import Callable
+from contextlib import suppress
+
+from luxhw.errors import HardwareError
+from luxhw.hardware.arduino import faults
+from luxhw.hardware.arduino.protocol import BAUD
+
+
+class SerialLine:
+    """Opening and closing can each take a while on USB, so keep both off the event loop."""
+
+    def __init__(self, path: str, exclusive: bool = True) -> None:
+        import serial
+
+        try:
+            self._port = serial.Serial(path, BAUD, timeout=0, exclusive=exclusive or None)
+        except (OSError, termios.error, ValueError) as error:
+            raise HardwareError(faults.cannot_open(path, error)) from error
+        self._fd = self._port.fileno()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        # An FTDI chip otherwise sits on each reply for 16 ms. Other ports have no such setting.
+        with suppress(OSError, ValueError, NotImplementedError):
+            self._port.set_low_latency_mode(True)
+
+    def watch(self, readable: Callable[[], None]) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._loop.add_reader(self._fd, readable)
+
+    def unwatch(self) -> None:
+        if self._loop is not None:
+            self._loop.remove_reader(self._fd)
+            self._loop = None
+
+    def read(self, wait_seconds: float = 0.0) -> bytes:
+        if not select.select([self._fd], [], [], wait_seconds)[0]:
+            return b""
+        with suppress(BlockingIOError):
+            if data := os.read(self._fd, 4096):
+                return data
+            raise OSError(errno.ENODEV, "the port was unplugged, or another program is reading it")
+        return b""
+
+    def write(self, data: bytes) -> None:
+        # pyserial's own write would spin or wait on a full buffer.
+        with suppress(BlockingIOError):
+            os.write(self._fd, data)
+
+    def close(self) -> None:
+        with suppress(OSError, termios.error):
+            self._port.reset_output_buffer()  # or the kernel waits up to 30 s for it to drain
+        with suppress(OSError):
+            self._port.close()
