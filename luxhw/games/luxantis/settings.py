@@ -1,7 +1,61 @@
 """The config's `[luxantis]` table."""
 
-from luxhw.fields import Section
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field, PlainValidator
+
+from luxhw.fields import Fraction, MapChoice, Number, Section, Whole
+
+Face = Literal["red", "blue", "black", "shadow"]
+FACES: tuple[Face, ...] = ("red", "blue", "black", "shadow")
+_MAX_FACES = 20
+
+
+def _red_share(share: float) -> float:
+    # Past 60%, a vortex could not move two thirds of the red lights: there is nowhere to go.
+    if not 0.1 <= share <= 0.6:
+        raise ValueError(f'{share:.0%} of the paths cannot be red. Choose "10%" to "60%".')
+    return share
+
+
+def _die(value: Any) -> tuple[str, ...]:
+    words = value.replace(",", " ").split() if isinstance(value, str) else value
+    if not isinstance(words, list | tuple) or not 1 <= len(words) <= _MAX_FACES:
+        raise ValueError(f'List 1 to {_MAX_FACES} faces, such as ["red", "blue", "shadow"].')
+    faces = tuple(str(word).strip().lower() for word in words)
+    for face in faces:
+        if face not in FACES:
+            raise ValueError(f'"{face}" is no face of the die. Use red, blue, black or shadow.')
+    return faces
+
+
+Seconds = Annotated[Number, Field(gt=0, le=120)]
+Shadows = Annotated[Whole, Field(ge=0, le=_MAX_FACES)]
+
+
+class ExtraShadows(Section):
+    """Shadow faces that each difficulty of guided play adds to the die."""
+
+    easy: Shadows = 0
+    normal: Shadows = 1
+    hard: Shadows = 1
+    harder: Shadows = 1
 
 
 class Settings(Section):
-    pass
+    map: MapChoice = "auto"
+    vortex_s: Seconds = 8.0
+    # The vortex's last seconds. If longer than the vortex, red flashes throughout.
+    warning_s: Annotated[Number, Field(ge=0, le=120)] = 3.0
+    reveal_s: Seconds = 4.0
+    red_share: Annotated[Fraction, AfterValidator(_red_share)] = 0.4
+    draw_forest: bool = False
+    die: Annotated[tuple[Face, ...], PlainValidator(_die)] = (
+        "red",
+        "red",
+        "blue",
+        "blue",
+        "black",
+        "shadow",
+    )
+    extra_shadows: ExtraShadows = ExtraShadows.model_construct()
