@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -8,3 +9,30 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+pytest.register_assert_rewrite("tests.harness")
+
+
+@pytest.fixture
+def make_board(tmp_path):
+    """Makes a `tests.harness.Hands`, asleep, each with a state folder of its own."""
+    from tests.harness import Hands
+
+    made = []
+
+    def make(name, **options):
+        made.append(Hands(name, tmp_path / f"state-{len(made)}", **options))
+        return made[-1]
+
+    yield make
+    for hands in made:
+        hands.close()
+
+
+@pytest.fixture
+def forest(make_board):
+    return make_board("forest")
+
+
+@pytest.fixture
+def arena(make_board):
+    return make_board("arena")

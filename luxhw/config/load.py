@@ -1,17 +1,108 @@
-"""Reads a config."""
+"""Reads a config, and reports all of its mistakes at once."""
 
-import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
+from pydantic import ValidationError
+
+from luxhw import places
+from luxhw.config.document import Document, Problem
+from luxhw.config.explain import explain
 from luxhw.config.model import Config, ConfigFile
+from luxhw.errors import LuxError
 from luxhw.textfile import read_text
 
 
+class ConfigError(LuxError):
+    def __init__(self, path: Path, problems: Iterable[Problem]) -> None:
+        self.problems = sorted(set(problems), key=lambda p: (p.line or 0, p.key, p.message))
+        super().__init__(
+            "\n".join(
+                ": ".join(
+                    filter(None, (f"{path}:{p.line}" if p.line else str(path), p.key, p.message))
+                )
+                for p in self.problems
+            )
+        )
+
+
+@dataclass
+class Source:
+    """A config's text and the files that it names: all that is needed to build it again."""
+
+    path: Path
+    text: str
+    files: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, path: Path | None) -> "Source":
+        """With no path: the installed config if there is one, else the defaults."""
+        if path is None and not places.CONFIG.exists():
+            return cls(places.CONFIG, "")
+        path = path or places.CONFIG
+        return cls(path, read_text(path))
+
+    def file(self, name: str) -> str:
+        if name not in self.files:
+            try:
+                self.files[name] = read_text(self.path.parent / Path(name).expanduser())
+            except (LuxError, RuntimeError) as error:
+                raise ValueError(str(error)) from None
+        return self.files[name]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"path": str(self.path.absolute()), "text": self.text, "files": dict(self.files)}
+
+
 def load_config(path: Path | None = None) -> Config:
-    """With no path: the installed config if there is one, else the defaults."""
-    return parse_config(read_text(path), path) if path else parse_config("")
+    return build(Source.read(path))
 
 
 def parse_config(text: str, path: Path = Path("luxhw.toml")) -> Config:
-    context = {"read": lambda name: read_text(path.parent / name)}
-    return ConfigFile.model_validate(tomllib.loads(text), context=context)
+    return build(Source(path, text))
+
+
+def build(source: Source, known_good: object = None) -> Config:
+    """Raises `ConfigError`. If `source` equals `known_good`, its slow checks are not repeated."""
+    document = Document(source.text)
+    problems = list(document.problems)
+    config = _validate(source, document, problems)
+    if config and (problems or source.to_json() != known_good):
+        from luxhw.config import checks
+
+        # A bad value was replaced by its default, which is not to blame for what follows.
+        spoilt = {problem.key for problem in problems if problem.key}
+        resized = any(key.endswith((".width", ".height")) for key in spoilt)
+        problems += [
+            Problem(document.line_of(error.key), error.key, str(error))
+            for error in checks.problems(config)
+            if not any(key == error.key or ("." in key and key in str(error)) for key in spoilt)
+            and not (resized and "map" in error.key)
+        ]
+    if problems or config is None:
+        raise ConfigError(source.path, problems)
+    return config
+
+
+def _validate(source: Source, document: Document, problems: list[Problem]) -> Config | None:
+    """Notes each bad key and drops it, until the rest is valid."""
+    while True:
+        try:
+            return ConfigFile.model_validate(document.data, context={"read": source.file})
+        except ValidationError as invalid:
+            errors = invalid.errors()
+        for error in map(explain, errors):
+            problems.append(Problem(document.line_of(error.key), error.key, str(error)))
+        if not sum(_drop(document.data, error["loc"]) for error in errors):
+            return None
+
+
+def _drop(table: dict[str, Any], place: tuple[int | str, ...]) -> bool:
+    if not place or place[0] not in table:
+        return False
+    name = str(place[0])
+    if not (isinstance(table[name], dict) and _drop(table[name], place[1:])):
+        del table[name]
+    return True

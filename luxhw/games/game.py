@@ -1,7 +1,7 @@
 """The one game interface: what the menu, the store, `replay` and `simulate` know of a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Generic
 
@@ -12,6 +12,7 @@ from luxhw.games.rules import CHANCE, Json
 from luxhw.games.seating import Seating, Strength
 from luxhw.games.stage import Stage
 from luxhw.light import palette
+from luxhw.light.canvas import Cell
 from luxhw.light.colour import Colour
 from luxhw.light.sprite import Sprite
 
@@ -39,6 +40,11 @@ class Mode(ABC):
     def seat_colours(self, stage: Stage) -> Sequence[tuple[str, Colour]]:
         """Each seat's name and colour."""
         return palette.SEATS
+
+    def home(self, stage: Stage) -> Iterable[Cell]:
+        """The cells that blink when a press does not wake the board."""
+        xs, ys = (range((side - 1) // 2 - 1, side // 2 + 2) for side in (stage.width, stage.height))
+        return [(x, y) for x in xs for y in ys]
 
     @abstractmethod
     def begin(self, stage: Stage, seating: Seating, now: float) -> Play: ...

@@ -1,0 +1,59 @@
+from functools import partial
+from pathlib import Path
+from threading import Thread
+from typing import TYPE_CHECKING
+
+import click
+
+from luxhw import places
+from luxhw.cli.options import config_option
+from luxhw.cli.run import serve_page
+
+if TYPE_CHECKING:
+    from luxhw.config.model import Config
+
+
+@click.command()
+@config_option
+@click.option("--port", type=click.IntRange(0, 65535), help="The page's port; 0 takes a free one.")
+@click.option(
+    "--state-dir",
+    type=click.Path(path_type=Path),
+    default=lambda: places.user_state_dir() / "demo",
+    metavar="DIR",
+    help="Where the demo saves its games. Default: in your home folder.",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+def command(config_path: Path | None, port: int | None, state_dir: Path, no_browser: bool) -> None:
+    """Play both boards in a browser, with no hardware."""
+    from luxhw.daemon.startup import run_daemon
+
+    def listening(url: str) -> None:
+        click.echo(f"The boards are at {url} (Ctrl-C stops them)")
+        if not no_browser:
+            import webbrowser
+
+            Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+    serve = partial(serve_page, listening=listening)
+    run_daemon(config_path, state_dir, serve, mock=partial(_mocked, port=port))
+
+
+def _mocked(config: "Config", port: int | None) -> "Config":
+    """Mock hardware, and the page on loopback, whatever the file says."""
+    forest = {
+        "leds": config.forest.leds.model_copy(update={"driver": "mock"}),
+        "buttons": config.forest.buttons.model_copy(update={"driver": "mock"}),
+    }
+    web = {
+        "enabled": True,
+        "network": "loopback",
+        "port": config.web.port if port is None else port,
+    }
+    return config.model_copy(
+        update={
+            "forest": config.forest.model_copy(update=forest),
+            "arena": config.arena.model_copy(update={"port": "mock"}),
+            "web": config.web.model_copy(update=web),
+        }
+    )

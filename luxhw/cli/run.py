@@ -1,0 +1,45 @@
+import logging
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from luxhw.cli.options import config_option, state_option
+from luxhw.errors import LuxError
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from luxhw.daemon.daemon import Daemon
+
+log = logging.getLogger(__name__)
+
+
+@click.command()
+@config_option
+@state_option
+def command(config_path: Path | None, state_dir: Path) -> None:
+    """Run the boards on the configured hardware."""
+    from luxhw.daemon.startup import run_daemon
+
+    run_daemon(config_path, state_dir, _serve_if_possible)
+
+
+async def serve_page(daemon: "Daemon", listening: "Callable[[str], None]") -> None:
+    import asyncio
+
+    # In a thread, because on a small Pi this import takes long enough to miss a press.
+    server = await asyncio.to_thread(import_module, "luxhw.web.server")
+    await server.serve(daemon, listening)
+
+
+async def _serve_if_possible(daemon: "Daemon") -> None:
+    """Whatever befalls the page, the boards play on."""
+    if not daemon.config.web.enabled:
+        return
+    try:
+        await serve_page(daemon, lambda url: log.info("The page is at %s", url))
+    except Exception as error:
+        daemon.warnings["web"] = f"The page is off. {error}"
+        log.error("%s", daemon.warnings["web"], exc_info=not isinstance(error, LuxError))

@@ -1,0 +1,28 @@
+"""Mistakes that lie between settings: pins that clash, a map that does not fit."""
+
+from collections.abc import Iterator
+from random import Random
+
+from luxhw.config.model import Config
+from luxhw.errors import SettingError
+from luxhw.games import modes_on
+from luxhw.hardware import checks as forest_checks
+from luxhw.hardware.arduino import settings as arena_settings
+from luxhw.light import wiring
+
+
+def problems(config: Config) -> Iterator[SettingError]:
+    if not config.boards():
+        yield SettingError("forest.enabled", "Both boards are off. Set one to enabled = true.")
+    if config.forest.enabled:
+        yield from forest_checks.problems(config.forest)
+    if config.arena.enabled:
+        yield from arena_settings.problems(config.arena)
+    for board in config.boards():
+        yield from wiring.problems(config.matrix(board), f"{board}.leds")
+        stage = config.stage(board, Random(0))
+        for mode in modes_on(board):
+            try:
+                mode.check(stage)
+            except SettingError as error:
+                yield error

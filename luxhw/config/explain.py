@@ -1,0 +1,96 @@
+"""Turns pydantic's and tomllib's complaints into a cause and a fix."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from luxhw.config.model import ConfigFile
+from luxhw.errors import SettingError
+from luxhw.fields import Section
+
+if TYPE_CHECKING:
+    from pydantic_core import ErrorDetails
+
+_FIXES = {
+    "greater_than": "is too small. Use more than {gt:g}.",
+    "greater_than_equal": "is too small. Use {ge:g} or more.",
+    "less_than": "is too large. Use less than {lt:g}.",
+    "less_than_equal": "is too large. Use {le:g} or less.",
+    "too_short": "has too few entries. Give at least {min_length}.",
+    "too_long": "has too many entries. Give at most {max_length}.",
+    "literal_error": "is not a choice here. Use {expected}.",
+    "finite_number": "is not a number. Write one such as 4 or 2.5.",
+    "int": "is not a whole number. Write one such as 16.",
+    "float": "is not a number. Write one such as 4 or 2.5.",
+    "bool": "is neither true nor false. Write one of the two.",
+    "string": 'is not text. Put it in quotes: "like this".',
+    "tuple": "is not a list. Put it in brackets, with commas between entries.",
+    "list": "is not a list. Put it in brackets, with commas between entries.",
+    "model": "is a value, but this is a table. Write [{key}] on a line, with its keys below.",
+}
+
+
+def explain(error: "ErrorDetails") -> SettingError:
+    key = ".".join(step for step in error["loc"] if isinstance(step, str))
+    kind, context = error["type"], error.get("ctx", {})
+    if kind == "extra_forbidden":
+        return SettingError(key, _unknown_key(key))
+    if kind == "value_error":
+        return SettingError(key, str(context["error"]))
+    fix = _FIXES.get(kind) or _FIXES.get(kind.partition("_")[0])
+    fix = fix.format(key=key, **context) if fix else f"does not suit. {error['msg']}."
+    return SettingError(key, f"{_spelt(error['input'])} " + fix.replace("'", '"'))
+
+
+def _spelt(value: Any) -> str:
+    text = json.dumps(value, default=str, ensure_ascii=False)
+    return text if len(text) <= 40 else f"{text[:37]}..."
+
+
+def all_keys(section: type[Section] = ConfigFile, prefix: str = "") -> Iterator[str]:
+    """Every table and setting, dotted."""
+    for name, field in section.model_fields.items():
+        yield prefix + name
+        if isinstance(field.default, Section):
+            yield from all_keys(type(field.default), f"{prefix}{name}.")
+
+
+def _unknown_key(key: str) -> str:
+    from difflib import get_close_matches
+
+    table, _, name = key.rpartition(".")
+    known = [full.rpartition(".")[::2] for full in all_keys()]
+    here = [leaf for home, leaf in known if home == table]
+    if close := get_close_matches(name.lower(), here, 1, 0.75):
+        return f"There is no such setting. Did you mean {close[0]}?"
+    if homes := [home for home, leaf in known if leaf == name.lower()]:
+        places = " or ".join(f"[{home}]" if home else f"[{name.lower()}]" for home in homes)
+        return f"This is in the wrong place. It belongs in {places}."
+    if close := get_close_matches(name.lower(), here, 1, 0.5):
+        return f"There is no such setting. Did you mean {close[0]}?"
+    return f"There is no such setting. Remove it, or use one of {', '.join(here)}."
+
+
+def explain_syntax(line: str, reason: str) -> str:
+    """For a line that is not TOML."""
+    name, equals, value = (part.strip() for part in line.partition("#")[0].partition("="))
+    if "overwrite" in reason or "twice" in reason:
+        return "This is set a second time. Keep one of the two."
+    if name.startswith("["):
+        return "This is no table heading. Write it like [forest.leds], alone on its line."
+    if not equals:
+        return "This is no setting. Write name = value, or start a comment with #."
+    if not value:
+        return "The value is missing. Give one, or remove the line for the default."
+    if re.search("[\u2018\u2019\u201c\u201d\u201e]", value):
+        return 'These are curly quotes. Type straight ones: "like this".'
+    if number := re.fullmatch(r"(\d*)[,.](\d+)", value):
+        return f"Write this number as {int(number[1] or 0)}.{number[2]}."
+    if re.fullmatch(r"0\d+", value):
+        return f"Write this number as {value.lstrip('0') or 0}."
+    if "\\" in value:
+        return "A backslash starts an escape here. Use / in a path."
+    if value[0] not in "\"'[{" and "statement" not in reason.replace("after a statement", ""):
+        return f'Text needs quotes. Write {name} = "{value}".'
+    return f"This is not valid TOML ({reason}). Check its quotes, brackets and commas."

@@ -1,0 +1,148 @@
+"""The one loop that owns the clock and all state."""
+
+import asyncio
+import gc
+import logging
+import sys
+from collections.abc import Callable, Coroutine, Iterable, Mapping
+from random import Random
+from typing import Any
+
+from luxhw import __version__
+from luxhw.config.load import Source
+from luxhw.config.model import Config
+from luxhw.daemon.board import Board, House
+from luxhw.daemon.notify import notify, under_systemd, watchdog_interval_s
+from luxhw.daemon.preferences import Preferences
+from luxhw.daemon.runner import Runner
+from luxhw.daemon.screens import Trouble
+from luxhw.daemon.store import Store
+from luxhw.errors import LuxError
+from luxhw.games.rules import Json
+from luxhw.hardware.panel import Panel
+
+log = logging.getLogger(__name__)
+
+# How long another thread may keep the interpreter from a press. Python's own is 5 ms.
+SWITCH_INTERVAL_S = 0.001
+
+
+class Daemon:
+    def __init__(
+        self,
+        store: Store,
+        preferences: Preferences,
+        panels: Mapping[str, Panel],
+        source: Source,
+        demo: bool = False,
+    ) -> None:
+        self.house = House(store, preferences)
+        self.source = source
+        self.demo = demo
+        self.runners: dict[str, Runner] = {}
+        # What is wrong but stops no play, by topic, for the status.
+        self.warnings: dict[str, str] = {}
+        self._panels = panels
+        self._tasks: set[asyncio.Task[None]] = set()
+        # Only the installed service: a demo, or a run by hand, must never halt someone's computer.
+        if under_systemd() and not demo:
+            self.house.power_off = lambda: self._spawn(self._power_off())
+
+    @property
+    def config(self) -> Config:
+        return self.house.preferences.config
+
+    def run(
+        self, serve: Callable[["Daemon"], Coroutine[Any, Any, None]], stop_signals: Iterable[int]
+    ) -> None:
+        async def until_signal() -> None:
+            stop = asyncio.Event()
+            for number in stop_signals:
+                asyncio.get_running_loop().add_signal_handler(number, stop.set)
+            try:
+                self.start()
+                serving = asyncio.create_task(serve(self))
+                serving.add_done_callback(lambda task: stop.set() if _failure(task) else None)
+                await stop.wait()
+                if error := _failure(serving):
+                    raise error
+            finally:
+                self.stop()
+
+        sys.setswitchinterval(SWITCH_INTERVAL_S)
+        asyncio.run(until_signal())
+
+    def start(self) -> None:
+        """On the running loop."""
+        loop = asyncio.get_running_loop()
+        for name, panel in self._panels.items():
+            board = Board(name, self.house, Random(), loop.time())
+            self.runners[name] = Runner(board, panel, self._tell_systemd)
+        for runner in self.runners.values():
+            runner.start()
+        self.house.store.put("config", self.source.to_json())
+        # What exists now lives for good. Without this, a full collection could delay a press.
+        gc.freeze()
+        notify("READY=1")
+        self._tell_systemd()
+        log.info("luxhw %s is ready: %s.", __version__, " and ".join(self.runners))
+        if interval_s := watchdog_interval_s():
+            self._feed_watchdog(interval_s)
+
+    def stop(self) -> None:
+        notify("STOPPING=1")
+        for runner in self.runners.values():
+            runner.stop()
+
+    def status(self) -> Json:
+        store = self.house.store
+        return {
+            "version": __version__,
+            "demo": self.demo,
+            "boards": {name: runner.status() for name, runner in self.runners.items()},
+            "saving": store.unsaved is None,
+            "warnings": [w for w in (*self.warnings.values(), store.unsaved, store.damage) if w],
+        }
+
+    def _feed_watchdog(self, interval_s: float) -> None:
+        """From the loop itself, so that a wedged loop is restarted."""
+        notify("WATCHDOG=1")
+        self._tell_systemd()
+        asyncio.get_running_loop().call_later(interval_s, self._feed_watchdog, interval_s)
+
+    def _tell_systemd(self) -> None:
+        if not under_systemd():
+            return
+        status = self.status()
+        lines = status["warnings"] + [
+            f"{name}: {board['fault'] or ('ready' if board['connected'] else 'not plugged in')}"
+            for name, board in status["boards"].items()
+        ]
+        notify("STATUS=" + " ".join("; ".join(lines).split()))
+
+    def _spawn(self, job: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(job)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def _power_off(self) -> None:
+        from luxhw.daemon.power import power_off
+
+        log.info("Shutting down, as the menu asked.")
+        for runner in self.runners.values():
+            if not runner.board.screen or runner.board.screen.name != "shutdown":
+                runner.board.sleep(runner.now())
+            runner.refresh()
+        await asyncio.to_thread(self.house.store.flush)
+        try:
+            await power_off()
+        except LuxError as error:
+            log.error("%s", error)
+            self.warnings["power"] = str(error)
+            for runner in self.runners.values():
+                runner.board.show(Trouble(str(error), runner.now()), runner.now())
+                runner.refresh()
+
+
+def _failure(task: asyncio.Task[None]) -> BaseException | None:
+    return task.exception() if task.done() and not task.cancelled() else None

@@ -1,0 +1,67 @@
+"""The lights that answer a press, drawn over any scene: seen, keep holding, and no."""
+
+from collections.abc import Iterable
+from math import inf
+
+from luxhw.daemon.layout import Layout
+from luxhw.light.canvas import Canvas, Cell
+from luxhw.light.colour import WHITE, Colour, mix
+from luxhw.light.palette import REFUSAL
+
+# Over a third of a second, so that however fast a child presses, nothing flashes above 3 Hz.
+SHOW_S = 0.35
+
+
+class Feedback:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._key = ""
+        self._presses = 0
+        self._pressed_until = self._refused_until = -inf
+
+    def pressed(self, key: str, now: float) -> None:
+        self._key, self._pressed_until = key, now + SHOW_S
+        self._presses += 1
+
+    def refused(self, now: float) -> None:
+        self._refused_until = now + SHOW_S
+
+    def clear(self) -> None:
+        self._pressed_until = self._refused_until = -inf
+
+    def next_due(self, now: float) -> float | None:
+        return min((t for t in (self._pressed_until, self._refused_until) if t > now), default=None)
+
+    def draw(self, canvas: Canvas, now: float, holding: Iterable[tuple[str, float]]) -> None:
+        if now < self._refused_until:
+            _border(canvas, REFUSAL)
+        if now < self._pressed_until:
+            # Two lengths in turn, so that a second quick press shows too.
+            self._mark(canvas, self._key, 0.25 + self._presses % 2 * 0.125)
+        for key, progress in holding:
+            self._mark(canvas, key, 0.25 + 0.75 * progress)
+
+    def _mark(self, canvas: Canvas, key: str, share: float) -> None:
+        colour = mix(self._layout.colour(key), WHITE, 0.25)
+        way = self._layout.keys[key]
+        for side in [way] if way != (0, 0) else [(0, -1), (0, 1), (-1, 0), (1, 0)]:
+            mark_edge(canvas, side, share, colour)
+
+
+def mark_edge(canvas: Canvas, way: Cell, share: float, colour: Colour) -> None:
+    """Lights `share` of the edge that lies that way, about its middle; or of a corner's two."""
+    width, height = canvas.width, canvas.height
+    across, down = (max(round(side * share / 2), 1) for side in (width, height))
+    x, y = (0 if way[0] < 0 else width - 1), (0 if way[1] < 0 else height - 1)
+    if way[0] and way[1]:
+        canvas.box(x - across + 1, y, 2 * across - 1, 1, colour)
+        canvas.box(x, y - down + 1, 1, 2 * down - 1, colour)
+    elif way[1]:
+        canvas.box(width // 2 - across, y, 2 * across + width % 2, 1, colour)
+    else:
+        canvas.box(x, height // 2 - down, 1, 2 * down + height % 2, colour)
+
+
+def _border(canvas: Canvas, colour: Colour) -> None:
+    for way in (0, -1), (0, 1), (-1, 0), (1, 0):
+        mark_edge(canvas, way, 1.1, colour)

@@ -1,0 +1,92 @@
+"""The settings that parents change from the menu or the page. They apply at once and persist."""
+
+import logging
+from collections.abc import Callable, Mapping
+from functools import reduce
+from typing import Any
+
+from pydantic import ValidationError
+
+from luxhw.config.explain import explain
+from luxhw.config.model import Config, ConfigFile
+from luxhw.daemon.store import Store
+from luxhw.errors import SettingError
+
+log = logging.getLogger(__name__)
+
+ADJUSTABLE = (
+    "forest.leds.brightness",
+    "arena.leds.brightness",
+    "luxantis.vortex_s",
+    "luxantis.reveal_s",
+    "luxantis.warning_s",
+    "play.palette",
+    "play.sleep_minutes",
+)
+
+
+class Preferences:
+    """A change overrides the config file until that same key is edited there."""
+
+    def __init__(self, from_file: Config, store: Store) -> None:
+        self.config = self._from_file = from_file
+        self.watchers: list[Callable[[], None]] = []
+        self._store = store
+        try:
+            kept = {
+                key: change["value"]
+                for key, change in store.get("preferences", {}).items()
+                if key in ADJUSTABLE and change["file"] == _value(from_file, key)
+            }
+            if kept:
+                self.config = _changed(from_file, kept)
+        except (SettingError, AttributeError, KeyError, TypeError) as error:
+            log.warning("The saved preferences do not suit this config, and are unused: %s", error)
+        else:
+            if len(kept) < len(store.get("preferences", {})):
+                self._keep()
+
+    def values(self) -> dict[str, Any]:
+        return {key: _value(self.config, key) for key in ADJUSTABLE}
+
+    def change(self, values: Mapping[str, Any]) -> None:
+        """All or none. Raises `SettingError`."""
+        for key in values:
+            if key not in ADJUSTABLE:
+                raise SettingError(
+                    key, f"Only these change while running: {', '.join(ADJUSTABLE)}."
+                )
+        self.config = _changed(self.config, values)
+        self._keep()
+        for watcher in self.watchers:
+            watcher()
+
+    def _keep(self) -> None:
+        self._store.put(
+            "preferences",
+            {
+                key: {"value": value, "file": _value(self._from_file, key)}
+                for key, value in self.values().items()
+                if value != _value(self._from_file, key)
+            },
+        )
+
+
+def _value(config: Config, key: str) -> Any:
+    return reduce(getattr, key.split("."), config)
+
+
+def _changed(config: Config, values: Mapping[str, Any]) -> Config:
+    # Only the tables on the way to a change are opened, and so validated again.
+    data = dict(config)
+    for key, value in values.items():
+        *tables, name = key.split(".")
+        table = data
+        for step in tables:
+            table[step] = dict(table[step])
+            table = table[step]
+        table[name] = value
+    try:
+        return ConfigFile.model_validate(data)
+    except ValidationError as error:
+        raise explain(error.errors()[0]) from None

@@ -1,0 +1,148 @@
+"""Joins a board to its panel and to the loop's clock."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+
+from luxhw.daemon.board import Board
+from luxhw.daemon.screens import Asleep
+from luxhw.games.rules import Json
+from luxhw.hardware.panel import Panel
+from luxhw.light.output import OutputStage
+
+log = logging.getLogger(__name__)
+
+
+class Runner:
+    def __init__(self, board: Board, panel: Panel, health_changed: Callable[[], None]) -> None:
+        self.board, self.panel = board, panel
+        self.frame = b""
+        # Called when the frame, the view or the health has changed. They must be quick.
+        self.watchers: set[Callable[[], None]] = set()
+        self._loop = asyncio.get_running_loop()
+        self._health_changed = health_changed
+        self._preferences = board.house.preferences
+        self._matrix = self._preferences.config.matrix(board.name)
+        self._output = OutputStage(self._matrix)
+        self._timer: asyncio.Handle | None = None
+        self._worker: asyncio.Handle | None = None
+        self._stamp: object = None
+        self._fault: str | None = None
+        self._starting = self._stopped = False
+        self._pressing = {key: asyncio.Lock() for key in board.layout.keys}
+
+    def start(self) -> None:
+        self._preferences.watchers.append(self._preferences_changed)
+        self._starting = True
+        self.panel.start(self)
+        # A key that the panel reports before then was down at power-on.
+        self._loop.call_soon(setattr, self, "_starting", False)
+        self.health_changed()
+        self.refresh()
+
+    def stop(self) -> None:
+        self._stopped = True
+        self.board.save()
+
+    def now(self) -> float:
+        return self._loop.time()
+
+    def key(self, key: str, down: bool) -> None:
+        board = self.board
+        if not self._starting:
+            board.key(key, down, self.now())
+        elif down and key == board.layout.selftest and isinstance(board.screen, Asleep):
+            board.selftest(self.now())
+        self.refresh()
+
+    async def press(self, key: str, hold_s: float = 0) -> None:
+        """A tap, or a hold, by the same way in as a real key. Returns after the release."""
+        async with self._pressing[key]:
+            self.key(key, True)
+            try:
+                release = self.now() + hold_s
+                while (left := release - self.now()) > 0:  # a timer may fire a shade early
+                    await asyncio.sleep(left)
+            finally:
+                self.key(key, False)
+
+    def health_changed(self) -> None:
+        health = self.panel.health
+        if health.fault != self._fault:
+            if health.fault:
+                log.error("%s: %s", self.board.name, health.fault)
+            elif health.connected:
+                log.info("%s: working again.", self.board.name)
+            self._fault = health.fault
+        if not health.connected:
+            self.board.forget_keys(self.now())
+        self._health_changed()
+        self._notify()
+
+    def refresh(self) -> None:
+        """Brings the lights up to date. Call it after anything that touches the board."""
+        if self._stopped:
+            return
+        board, now = self.board, self.now()
+        board.tick(now)
+        frame = board.frame(now)
+        changed = frame != self.frame
+        if changed:
+            self.frame = frame
+            self.panel.show(self._output.encode(frame))
+        self._schedule(now)
+        board.save()
+        stamp, self._stamp = self._stamp, board.stamp
+        if stamp != self._stamp and self._worker is None:
+            self._worker = self._loop.call_soon(self._work)
+        if changed or stamp != self._stamp:
+            self._notify()
+
+    def status(self) -> Json:
+        board, health = self.board, self.panel.health
+        return {
+            "game": board.mode.game,
+            "mode": board.mode.id,
+            "screen": board.screen.name if board.screen else "game",
+            "connected": health.connected,
+            "fault": health.fault,
+            "hardware": dict(health.facts),
+            "width": board.stage.width,
+            "height": board.stage.height,
+            "keys": list(board.layout.keys),
+            "brightness": self._matrix.brightness,
+            "milliamps": round(self._output.milliamps),
+            "max_milliamps": self._matrix.max_milliamps,
+            "limiting": self._output.limited,
+            "game_faults": board.faults,
+        }
+
+    def _schedule(self, now: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        due = self.board.next_due(now)
+        if due is None:
+            self._timer = None
+        else:
+            frame_s = 1 / self._preferences.config.play.fps
+            self._timer = self._loop.call_at(due if due > now else now + frame_s, self.refresh)
+
+    def _work(self) -> None:
+        """One slice for each turn of the loop, so that a press waits for one slice at most."""
+        if not self._stopped and self.board.work(self.now()):
+            self._worker = self._loop.call_soon(self._work)
+        else:
+            self._worker = None
+            self._schedule(self.now())
+
+    def _preferences_changed(self) -> None:
+        matrix = self._preferences.config.matrix(self.board.name)
+        if matrix is not self._matrix:
+            self._matrix, self._output = matrix, OutputStage(matrix)
+            self.panel.show(self._output.encode(self.frame))
+        # Not at once: the change may come from inside this board's own menu.
+        self._loop.call_soon(self.refresh)
+
+    def _notify(self) -> None:
+        for watcher in tuple(self.watchers):
+            watcher()

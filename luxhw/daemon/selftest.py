@@ -1,0 +1,101 @@
+"""The self-test: three colours and white, a moving pixel, then each key in turn."""
+
+from luxhw.daemon import icons
+from luxhw.daemon.feedback import mark_edge
+from luxhw.daemon.layout import Layout
+from luxhw.daemon.screens import Screen
+from luxhw.games.rules import Json
+from luxhw.light.canvas import Canvas
+from luxhw.light.colour import WHITE, dim, rgb
+from luxhw.light.motion import pulse
+
+COLOURS = (("red", "ff0000"), ("green", "00ff00"), ("blue", "0000ff"), ("white", "ffffff"))
+COLOUR_S = 1.0
+SWEEP_S = 6.0
+KEY_S = 8.0
+VERDICT_S = 2.0
+# So many silent keys in a row mean that nobody is there, and the rest are not asked for.
+MAX_SILENT_KEYS = 4
+
+
+class SelfTest(Screen):
+    """Every step times out, so that it ends by itself, with `leave` set, even on a stuck key."""
+
+    name = "selftest"
+
+    def __init__(self, layout: Layout, now: float) -> None:
+        self._layout = layout
+        self._steps = [
+            *(("colour", name, COLOUR_S) for name, _ in COLOURS),
+            ("sweep", "", SWEEP_S),
+            *(("key", key, KEY_S) for key in layout.keys),
+            ("verdict", "", VERDICT_S),
+        ]
+        self._since = now
+        self._silent = 0
+        # For each key asked for: the key that came instead, itself, or None.
+        self.answers: dict[str, str | None] = {}
+
+    @property
+    def passed(self) -> bool:
+        return all(self.answers.get(key) == key for key in self._layout.keys)
+
+    def tap(self, key: str, now: float) -> None:
+        kind, wanted, _ = self._steps[0]
+        if kind == "key":
+            self.answers[wanted], self._silent = key, 0
+            self._advance(now)
+
+    def tick(self, now: float) -> None:
+        while not self.leave and now >= (end := self._since + self._steps[0][2]):
+            kind, wanted, _ = self._steps[0]
+            if kind == "key":
+                self.answers[wanted] = None
+                self._silent += 1
+            if kind == "verdict":
+                self.leave = "sleep"
+            else:
+                self._advance(end)
+
+    def _advance(self, now: float) -> None:
+        self._steps = self._steps[-1 if self._silent >= MAX_SILENT_KEYS else 1 :]
+        self._since = now
+        self.stamp += 1
+
+    def draw(self, canvas: Canvas, now: float) -> None:
+        (kind, detail, _), elapsed = self._steps[0], now - self._since
+        if kind == "colour":
+            canvas.fill(rgb(dict(COLOURS)[detail]))
+        elif kind == "sweep":
+            count = len(canvas.pixels)
+            head = min(int(elapsed / SWEEP_S * count), count - 1)
+            canvas.pixels[: head + 1] = [rgb("004060")] * head + [WHITE]
+        elif kind == "key":
+            self._draw_keys(canvas, detail, pulse(elapsed))
+        else:
+            (icons.YES if self.passed else icons.NO).draw_centred(canvas)
+
+    def _draw_keys(self, canvas: Canvas, wanted: str, level: float) -> None:
+        """A map of the keys as they lie, with the wanted one lit."""
+        keys = self._layout.keys
+        size = max(min(canvas.width, canvas.height) // 4, 1)
+        for number, (key, way) in enumerate(keys.items()):
+            if len(keys) == 4:
+                x = (canvas.width - size) // 2 + way[0] * size
+                y = (canvas.height - size) // 2 + way[1] * size
+            else:
+                x, y = number % 4 * size, number // 4 * size
+            colour = dim(self._layout.colour(key), level if key == wanted else 0.25)
+            canvas.box(x, y, max(size - 1, 1), max(size - 1, 1), colour)
+        if len(keys) == 4:
+            mark_edge(canvas, keys[wanted], 0.5, self._layout.colour(wanted))
+
+    def view(self) -> Json:
+        kind, detail, _ = self._steps[0]
+        prompts = {
+            "colour": f"Every light should be {detail}.",
+            "sweep": "One light should run along each row, left to right, from the top.",
+            "key": f"Press {detail}.",
+            "verdict": "Every key works." if self.passed else "Not every key answered.",
+        }
+        return {"prompt": prompts[kind]}

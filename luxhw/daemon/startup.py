@@ -1,0 +1,94 @@
+"""From the command line to the first light, and back to dark on the way out.
+
+All that the first light does not need is imported after it.
+"""
+
+import logging
+import signal
+import sys
+from collections.abc import Callable, Coroutine
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from luxhw import places
+from luxhw.config.load import Source, build
+from luxhw.config.model import Config
+from luxhw.daemon.notify import start_logging
+from luxhw.daemon.panels import open_panel
+from luxhw.daemon.preferences import Preferences
+from luxhw.daemon.ready import draw_ready
+from luxhw.daemon.store import Store
+from luxhw.errors import LuxError
+from luxhw.light.canvas import Canvas
+from luxhw.light.output import OutputStage
+
+if TYPE_CHECKING:
+    from luxhw.daemon.daemon import Daemon
+
+log = logging.getLogger(__name__)
+
+STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT)
+Serve = Callable[["Daemon"], Coroutine[Any, Any, None]]
+
+
+def run_daemon(
+    config_path: Path | None,
+    state_dir: Path,
+    serve: Serve,
+    mock: Callable[[Config], Config] | None = None,
+) -> None:
+    """Runs until a signal. `serve` runs beside the boards; `mock` makes a config the demo's."""
+    start_logging()
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda *_: sys.exit(0))
+    with ExitStack() as exits:
+        # lgpio may change the working directory, so no path stays relative.
+        store = Store(state_dir.absolute())
+        exits.callback(store.close)
+        source, config, warning = _configure(config_path, store, fall_back=mock is None)
+        preferences = Preferences(mock(config) if mock else config, store)
+        panels = {}
+        for board in preferences.config.boards():
+            panels[board] = panel = open_panel(board, preferences.config)
+            exits.callback(panel.close)
+            matrix = preferences.config.matrix(board)
+            canvas = Canvas(matrix.width, matrix.height)
+            draw_ready(canvas, 0)
+            panel.show(OutputStage(matrix).encode(canvas.frame()))
+
+        from luxhw.daemon.daemon import Daemon
+
+        daemon = Daemon(store, preferences, panels, source, demo=mock is not None)
+        if warning:
+            daemon.warnings["config"] = warning
+        try:
+            daemon.run(serve, STOP_SIGNALS)
+        finally:
+            for number in STOP_SIGNALS:  # a second signal must not leave the lights on
+                signal.signal(number, signal.SIG_IGN)
+
+
+def _configure(path: Path | None, store: Store, fall_back: bool) -> tuple[Source, Config, str]:
+    """The config, or else the last one at this path that worked, with a warning."""
+    good = store.get("config")
+    try:
+        source = Source.read(path)
+        config = build(source, known_good=good)
+        source.path = source.path.absolute()
+        return source, config, ""
+    except LuxError as error:
+        where = (path or places.CONFIG).absolute()
+        if not (fall_back and isinstance(good, dict) and good.get("path") == str(where)):
+            raise
+        source = Source(where, good["text"], dict(good["files"]))
+        warning = (
+            "THE CONFIG IS BROKEN, so the last one that worked is in use. "
+            f"Put this right, then restart luxhw:\n{error}"
+        )
+        try:
+            config = build(source)
+        except LuxError:
+            raise error from None
+        log.error("%s", warning)
+        return source, config, warning
