@@ -1,0 +1,57 @@
+# Every target does its own set-up. All that it needs is Python 3.11 or later.
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: demo test lint bench soak test-appliance pictures clean
+
+demo: $(VENV)/.run
+	$(BIN)/luxhw demo $(ARGS)
+
+test: $(VENV)/.test
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+bench: $(VENV)/.test build/peer/.installed
+	$(BIN)/python -m tests.bench.run --peer build/peer/bin/python $(ARGS)
+
+soak: $(VENV)/.test
+	LUXHW_SOAK=full $(BIN)/pytest tests/soak --timeout 0 --capture no $(ARGS)
+
+test-appliance: $(VENV)/.test
+	$(BIN)/python -m tests.appliance.run $(ARGS)
+
+pictures: $(VENV)/.test
+	for picture in lights page kit; do $(BIN)/python -m tests.pictures.$$picture || exit; done
+
+clean:
+	rm -rf $(VENV) build dist
+
+$(VENV)/.run: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "luxhw needs Python 3.11 or later. Name one: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) --editable .
+	touch $@
+
+# The Pi's libraries need Linux, and some a C compiler. Tests skip what is missing, unless CI=true.
+$(VENV)/.test: $(VENV)/.run
+	$(INSTALL) --editable '.[test]'
+	for extra in buttons ws281x spi neopixel; do \
+		$(INSTALL) --editable ".[$$extra]" || echo "No $$extra library here: its tests will skip."; \
+	done
+	touch $@
+
+$(VENV)/.lint: $(VENV)/.test
+	$(INSTALL) --editable '.[lint]'
+	touch $@
+
+build/peer/.installed:
+	$(PYTHON) -m venv build/peer
+	build/peer/bin/pip install --quiet --disable-pip-version-check mpf==0.81.0
+	touch $@

@@ -1,0 +1,40 @@
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from luxhw.cli.client import ask, daemon_port, port_option
+from luxhw.cli.options import config_option
+from luxhw.errors import LuxError
+
+
+@click.command()
+@config_option
+@port_option
+@click.option("--json", "as_json", is_flag=True, help="Print the API's own answer.")
+def command(config_path: Path | None, port: int | None, as_json: bool) -> None:
+    """Show what the running daemon is doing, and what is wrong."""
+    port = port or daemon_port(config_path)
+    status = ask(port, "/api/status")
+    if not isinstance(status, dict) or "boards" not in status:
+        raise LuxError(f"Another program answers on port {port}. Name luxhw's port with --port.")
+    click.echo(json.dumps(status) if as_json else "\n".join(_lines(status)))
+
+
+def _lines(status: dict[str, Any]) -> Iterator[str]:
+    yield f"luxhw {status['version']}{' (demo)' if status['demo'] else ''}"
+    for name, board in status["boards"].items():
+        link = (
+            "connected" if board["connected"] else "FAULT" if board["fault"] else "not plugged in"
+        )
+        doing = "playing" if board["screen"] == "game" else board["screen"]
+        yield f"{name}: {link}; {board['mode']}, {doing}"
+        if board["fault"]:
+            yield f"  {board['fault']}"
+        if board["hardware"]:
+            yield "  " + ", ".join(f"{fact} {value}" for fact, value in board["hardware"].items())
+        if board["limiting"]:
+            yield f"  dimmed to stay within {board['max_milliamps']} mA"
+    yield from (f"warning: {warning}" for warning in status["warnings"])
