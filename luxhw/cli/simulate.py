@@ -1,0 +1,138 @@
+"""`luxhw simulate`: how a map, deck or track plays, over many games among computer players."""
+
+import json
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import click
+
+from luxhw.cli.options import config_option
+from luxhw.config.load import load_config
+from luxhw.errors import LuxError
+from luxhw.games import GAMES, find_game
+from luxhw.games.game import Game
+from luxhw.games.rules import Json
+from luxhw.games.seating import Player, Seating
+from luxhw.games.simulate import is_cooperative, play_many, summarise
+
+_BOTS: dict[str, Player] = {"ordinary": "ordinary", "strong": "strong", "random": "random"}
+
+
+@click.command()
+@click.argument("name", metavar="GAME", type=click.Choice(list(GAMES), case_sensitive=False))
+@config_option
+@click.option("--players", type=int, metavar="N", help="Default: one for each of --bots, or 2.")
+@click.option(
+    "--bots",
+    default="ordinary",
+    metavar="LIST",
+    help="ordinary (the default), strong or random: one for all, or one a seat, as strong,random.",
+)
+@click.option("--difficulty", default="normal", metavar="NAME", help="Default: normal.")
+@click.option("--games", type=click.IntRange(1), default=200, metavar="N", help="Default: 200.")
+@click.option("--seed", type=int, default=1, metavar="N", help="The same seed, the same games.")
+@click.option("--json", "as_json", is_flag=True, help="Print the results as one line of JSON.")
+def command(
+    name: str,
+    config_path: Path | None,
+    players: int | None,
+    bots: str,
+    difficulty: str,
+    games: int,
+    seed: int,
+    as_json: bool,
+) -> None:
+    """Judge a map, deck or track by computer play.
+
+    Reports each seat's win rate and the games' length, with 95% intervals.
+    GAME is luxantis, lighthouse or lightbringer.
+    """
+    from rich.console import Console
+    from rich.progress import track
+
+    game = find_game(name)
+    seating = Seating(_seats(game, players, bots), _difficulty(game, difficulty))
+    stage = load_config(config_path).stage(GAMES[name], Random(seed))
+    game.check(stage)
+    if misfit := game.misfit(stage):
+        raise LuxError(misfit)
+    console = Console(stderr=True)
+    outcomes = track(
+        play_many(game, stage, seating, games, seed),
+        game.title,
+        total=games,
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    )
+    results = {"game": name, "difficulty": seating.difficulty, "seed": seed}
+    results |= summarise(outcomes, seating, is_cooperative(game))
+    click.echo(json.dumps(results) if as_json else "\n".join(_lines(game.title, results)))
+
+
+def _seats(game: Game[Any], players: int | None, bots: str) -> tuple[Player, ...]:
+    words = bots.lower().replace(",", " ").split()
+    if not words or any(word not in _BOTS for word in words):
+        raise click.BadParameter(
+            f"{bots!r} is no list of bots. Use {', '.join(_BOTS)}, with commas between.",
+            param_hint="--bots",
+        )
+    count = max(len(words), 2) if players is None else players
+    if count not in game.players:
+        raise click.BadParameter(
+            f"{game.title} is for {game.players[0]} to {game.players[-1]} players, not {count}.",
+            param_hint="--bots" if players is None else "--players",
+        )
+    if len(words) not in (1, count):
+        raise click.BadParameter(
+            f"{len(words)} bots for {count} seats. Name one for all, or one for each seat.",
+            param_hint="--bots",
+        )
+    return tuple(_BOTS[word] for word in words) * (count // len(words))
+
+
+def _difficulty(game: Game[Any], typed: str) -> str:
+    offered = game.difficulties or ("normal",)
+    if typed.lower() not in offered:
+        raise click.BadParameter(
+            f"{game.title} has no difficulty {typed!r}. Use {' or '.join(offered)}.",
+            param_hint="--difficulty",
+        )
+    return typed.lower()
+
+
+def _lines(title: str, results: Json) -> list[str]:
+    games, length = results["games"], results["actions"]
+    lines = [
+        f"{title}, {results['difficulty']}: {games:,} game{'s' * (games != 1)}, "
+        f"seed {results['seed']}",
+        "",
+    ]
+    if results["team"]:
+        bots = ", ".join(seat["bot"] for seat in results["seats"])
+        rate, interval = _percentages(results["team"])
+        lines.append(f"The team ({bots}) wins {rate} (95% interval: {interval}).")
+    else:
+        lines.append("seat  bot         wins    95% interval  times fair share")
+        for seat in results["seats"]:
+            rate, interval = _percentages(seat)
+            lines.append(
+                f"{seat['seat']:<6}{seat['bot']:<10}{rate:>6}{interval:>16}"
+                f"{seat['times_fair']:>18.2f}"
+            )
+        lines.append("")
+    if length:
+        sure = " (95% interval: {} to {})".format(*length["interval"]) if length["interval"] else ""
+        lines.append(f"A game takes {length['mean']} actions on average{sure}.")
+        lines.append(f"Half end within {length['median']}, nine in ten within {length['p90']}.")
+    if results["shared"]:
+        lines.append(f"Shared wins, each split among its winners: {results['shared']:,}.")
+    if results["unfinished"]:
+        lines.append(f"Given up unfinished, and won by nobody: {results['unfinished']:,}.")
+    return lines
+
+
+def _percentages(entry: Json) -> tuple[str, str]:
+    low, high = entry["interval"]
+    return f"{entry['win_rate']:.1%}", f"{low:.1%} to {high:.1%}"
