@@ -1,3 +1,128 @@
-from luxhw.games.game import Mode
+"""Lighthouse as the menu, the store, `replay` and `simulate` know it."""
 
-MODES: tuple[Mode, ...] = ()
+from dataclasses import replace
+from random import Random
+
+from luxhw.errors import Refused, SettingError
+from luxhw.games.bot import Bot
+from luxhw.games.game import Game, Mode
+from luxhw.games.lighthouse.bot import Sailor
+from luxhw.games.lighthouse.layout import MIN_SIDE
+from luxhw.games.lighthouse.pictures import ICON
+from luxhw.games.lighthouse.play import LighthousePlay
+from luxhw.games.lighthouse.routes import can_be_won, can_fetch_guard
+from luxhw.games.lighthouse.rules import FLIPS, PLAYERS, Race, Track
+from luxhw.games.lighthouse.settings import Settings
+from luxhw.games.match import Match
+from luxhw.games.play import Play
+from luxhw.games.rules import Json
+from luxhw.games.seating import Seating, Strength
+from luxhw.games.stage import Stage
+
+
+class Lighthouse(Game[Race]):
+    id = game = "lighthouse"
+    title = "Lighthouse"
+    icon = ICON
+    players = PLAYERS
+    difficulties = ("easy", "normal")
+
+    def check(self, stage: Stage) -> None:
+        settings = stage.settings(Settings)
+        isle, rock, discs = settings.isle, settings.rock, list(settings.discs)
+        if rock >= isle:
+            raise SettingError(
+                _blame(settings, "rock", "isle"),
+                f"The rock (field {rock}) must lie before the isle (field {isle}). "
+                f"Set rock to {isle // 2}, or move the isle further out.",
+            )
+        track = Track(isle, rock, tuple(sorted(discs)), settings.exact)
+        if can_be_won(track):
+            return
+        if can_fetch_guard(track):
+            key = _blame(settings, "discs", "isle", "rock")
+            cause = f"sail from the rock (field {rock}) exactly onto the isle (field {isle})"
+            cure = "Set exact = false, move the isle"
+        else:
+            key = _blame(settings, "discs", "rock", "isle")
+            cause = f"land on the rock (field {rock})"
+            rocks = [at for at in range(1, isle) if can_be_won(replace(track, rock=at))]
+            nearest = min(rocks, key=lambda at: abs(at - rock), default=None)
+            cure = f"Move the rock to {nearest}" if nearest else "Move the rock and the isle"
+        raise SettingError(
+            key,
+            f"This track cannot be won: with the discs {discs}, no boat can ever {cause}. "
+            f"{cure}, or put a 1 among the discs.",
+        )
+
+    def misfit(self, stage: Stage) -> str | None:
+        return _misfit(stage, stage.settings(Settings).isle)
+
+    def start(self, setup: Json) -> Race:
+        return Race.start(setup)
+
+    def deal(self, stage: Stage, seating: Seating) -> Json:
+        settings = stage.settings(Settings)
+        return {
+            "players": len(seating.players),
+            "isle": settings.isle,
+            "rock": settings.rock,
+            "discs": list(settings.discs),
+            "exact": settings.exact and seating.difficulty != "easy",
+        }
+
+    def chance(self, state: Race, stage: Stage, seating: Seating) -> str:
+        numbers = list(state.track.numbers)
+        stage.rng.shuffle(numbers)
+        return "shuffle " + " ".join(map(str, numbers))
+
+    def bot(self, strength: Strength, seat: int, rng: Random) -> Bot[Race]:
+        return Sailor(strength, rng)
+
+    def table(self, stage: Stage, match: Match[Race], now: float) -> Play:
+        if misfit := _misfit(stage, match.state.track.isle):
+            raise Refused(misfit)
+        return LighthousePlay(stage, match, now)
+
+    def is_final(self, before: Race, action: str, after: Race) -> bool:
+        return action in FLIPS or super().is_final(before, action, after)
+
+    def view(self, state: Race) -> Json:
+        """`to_act`, `legal` and `winners`, and:
+
+        - `isle`, `rock`: their fields; the dock is 0. `exact`: as in the set-up.
+        - `numbers`: the six discs' numbers in rising order, which says nothing of where they lie.
+        - `boats`: each seat's field. `guard`: "rock", or the carrier's seat.
+        - `flipped`: null, or the face-up disc, `{"disc": 1 to 6, "number": 1 to 9}`.
+        - `landings`: for each legal direction, the field where the boat would land.
+        """
+        track = state.track
+        return state.report() | {
+            "isle": track.isle,
+            "rock": track.rock,
+            "exact": track.exact,
+            "numbers": list(track.numbers),
+            "landings": state.landings(state.flipped.number) if state.flipped else {},
+        }
+
+
+def _blame(settings: Settings, *keys: str) -> str:
+    """The first of `keys` that the owner wrote, so that the message points at a line."""
+    return "lighthouse." + next((key for key in keys if key in settings.model_fields_set), keys[0])
+
+
+def _misfit(stage: Stage, isle: int) -> str | None:
+    if min(stage.width, stage.height) < MIN_SIDE:
+        return (
+            f"Lighthouse needs {MIN_SIDE}×{MIN_SIDE} lights for its lanes and discs, and this "
+            f"matrix has {stage.width}×{stage.height}. Fit a larger one to play it."
+        )
+    if isle >= stage.width:
+        return (
+            f"Lighthouse's track has {isle + 1} fields, and this matrix is {stage.width} lights "
+            f"wide. Set lighthouse.isle to {stage.width - 1} or less."
+        )
+    return None
+
+
+MODES: tuple[Mode, ...] = (Lighthouse(),)

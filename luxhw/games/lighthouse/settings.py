@@ -1,7 +1,23 @@
 """The config's `[lighthouse]` table."""
 
-from luxhw.fields import Section
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from luxhw.fields import Number, Section, Whole
+
+
+def _six_numbers(discs: tuple[int, ...]) -> tuple[int, ...]:
+    if len(discs) != 6 or not all(1 <= number <= 9 for number in discs):
+        raise ValueError("Give six numbers from 1 to 9, such as [1, 2, 3, 4, 5, 6].")
+    return discs
 
 
 class Settings(Section):
-    pass
+    # A field needs a column of lights, and the widest matrix has 32.
+    isle: Annotated[Whole, Field(ge=2, le=31)] = 15
+    rock: Annotated[Whole, Field(ge=1, le=30)] = 7
+    discs: Annotated[tuple[Whole, ...], AfterValidator(_six_numbers)] = (1, 2, 3, 4, 5, 6)
+    exact: bool = True
+    step_seconds: Annotated[Number, Field(ge=0.2, le=2)] = 0.45
+    show_seconds: Annotated[Number, Field(ge=1, le=10)] = 2.0

@@ -1,0 +1,58 @@
+"""Where everything lies on a matrix of 16×16 or more: sky, then lanes, then discs."""
+
+from dataclasses import dataclass
+
+from luxhw.games.lighthouse.rules import DISCS
+from luxhw.light.canvas import Cell
+
+MIN_SIDE = 16
+# The lighthouse needs this many rows at its smallest.
+_MIN_SKY = 4
+# The columns that the two arrows need beside the discs.
+_ARROW_ROOM = 5
+
+
+@dataclass(frozen=True)
+class Layout:
+    width: int
+    height: int
+    # The dock's first column, and a field's width.
+    left: int
+    pitch: int
+    # The rows above the first lane, and the rows of each lane and of all.
+    sky: int
+    lane: int
+    sea: int
+    # A disc's side, and each disc's top left corner.
+    disc: int
+    discs: tuple[Cell, ...]
+
+    @classmethod
+    def fit(cls, width: int, height: int, isle: int, players: int) -> "Layout":
+        disc = next(
+            side
+            for side in (7, 5, 3)
+            if 2 * side + 1 < height / 2 and 3 * side + 2 + _ARROW_ROOM <= width
+        )
+        step = disc + 1
+        across = DISCS if DISCS * step + _ARROW_ROOM <= width else DISCS // 2
+        first_x = (width - across * step + 1) // 2
+        first_y = height - DISCS // across * step + 1
+        discs = tuple(
+            (first_x + index % across * step, first_y + index // across * step)
+            for index in range(DISCS)
+        )
+        # One dark row parts the lanes from the discs.
+        room = first_y - 1
+        lane = min(3, (room - _MIN_SKY) // players)
+        pitch = min(3, width // (isle + 1))
+        left = (width - pitch * (isle + 1)) // 2
+        sea = lane * players
+        return cls(width, height, left, pitch, room - sea, lane, sea, disc, discs)
+
+    def column(self, field: int) -> int:
+        return self.left + field * self.pitch
+
+    def waterline(self, seat: int) -> int:
+        """The lowest row of a seat's lane, where its hull lies."""
+        return self.sky + seat * self.lane - 1

@@ -1,0 +1,100 @@
+"""The menu's icon, and the winner's picture."""
+
+from math import atan2, tau
+
+from luxhw.games.lighthouse.layout import MIN_SIDE
+from luxhw.games.lighthouse.sea import GUARD, LAMP, SAND, STRIPES, seat_colour
+from luxhw.light.canvas import Canvas, Cell
+from luxhw.light.colour import Colour, dim, rgb
+from luxhw.light.digits import draw_number
+from luxhw.light.sprite import Sprite
+
+_INKS = {
+    "r": STRIPES[0],
+    "w": STRIPES[1],
+    "L": LAMP,
+    "b": rgb("b09030"),
+    "s": SAND,
+    "~": rgb("0048b0"),
+    "-": rgb("002c68"),
+    "G": GUARD,
+}
+
+ICON = Sprite(
+    """
+    b....rr....b
+    bbb.rrrr.bbb
+    bbbbbLLbbbbb
+    bbb.rrrr.bbb
+    b....ww....b
+    .....rr.....
+    ....wwww....
+    ....rrrr....
+    ....wwww....
+    ...ssssss...
+    ~-ssssssss-~
+    -~~--~~--~~-
+    """,
+    _INKS,
+)
+
+# `B` is the winner's boat.
+_HARBOUR = """
+    ................
+    ...........rr...
+    ..........rrrr..
+    ...........LL...
+    ...........LL...
+    ..........rrrr..
+    ...........ww...
+    ...B.......rr...
+    ...BB......ww...
+    ...BBB....rrrr..
+    ...BBBB...wwww.G
+    ...B......rrrr.G
+    BBBBBBBB.sssssss
+    .BBBBBB.ssssssss
+    ~~--~~--~~--~~--
+    --~~--~~--~~--~~
+"""
+_LAMP_AT = (12, 4)
+_SEA_ROW = 14
+_RAYS = 48
+_TURN_SECONDS = 5.0
+
+
+class Harbour:
+    """The winner's boat at the isle, under a lighthouse that shines in its colour."""
+
+    def __init__(self, width: int, height: int) -> None:
+        self._scale = scale = min(width, height) // MIN_SIDE
+        self._left = left = (width - MIN_SIDE * scale) // 2
+        top = height - MIN_SIDE * scale
+        rows = _HARBOUR.split()
+        self._cells: dict[str, list[Cell]] = {}
+        self._rays: list[list[Cell]] = [[] for _ in range(_RAYS)]
+        lamp_x, lamp_y = left + _LAMP_AT[0] * scale, top + _LAMP_AT[1] * scale
+        for y in range(height):
+            for x in range(width):
+                column, row = (x - left) // scale, (y - top) // scale
+                inside = row >= _SEA_ROW or (row >= 0 and 0 <= column < MIN_SIDE)
+                letter = rows[row][column % MIN_SIDE] if inside else "."
+                if letter != ".":
+                    self._cells.setdefault(letter, []).append((x, y))
+                else:
+                    # Opposite rays share a place in the list: the lamp has two beams.
+                    angle = atan2(y + 0.5 - lamp_y, x + 0.5 - lamp_x)
+                    self._rays[int(angle / tau * 2 % 1 * _RAYS)].append((x, y))
+
+    def draw(self, canvas: Canvas, winner: int, now: float, numbered: bool) -> None:
+        colour = seat_colour(winner)
+        first = int(now / _TURN_SECONDS * 2 * _RAYS)
+        for offset, level in enumerate((0.25, 0.33, 0.42, 0.5, 0.5, 0.42, 0.33, 0.25)):
+            canvas.paint(self._rays[(first + offset) % _RAYS], dim(colour, level))
+        inks: dict[str, Colour] = {**_INKS, "B": colour}
+        if int(now * 1.5) % 2:
+            inks["~"], inks["-"] = inks["-"], inks["~"]
+        for letter, cells in self._cells.items():
+            canvas.paint(cells, inks[letter])
+        if numbered:
+            draw_number(canvas, winner, (self._left + self._scale, 1), colour, self._scale)

@@ -1,0 +1,232 @@
+"""Lighthouse on four buttons: red and blue choose, green flips; then blue is forward, red back."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from luxhw.errors import Refused
+from luxhw.games.lighthouse.pictures import Harbour
+from luxhw.games.lighthouse.rules import BACK, DISCS, FLIPS, FORWARD, Flip, Race
+from luxhw.games.lighthouse.scenes import Scenes
+from luxhw.games.lighthouse.settings import Settings
+from luxhw.games.match import Match
+from luxhw.games.rules import CHANCE, Json
+from luxhw.games.stage import Stage
+from luxhw.games.table import Clip, Table
+from luxhw.light.canvas import Canvas
+
+_WAYS = {"blue": FORWARD, "red": BACK}
+_BUTTON_HINTS = {FORWARD: "blue to sail forward", BACK: "red to sail back"}
+
+_TURN_OVER_S = 0.3
+_POINT_S = 0.35
+# The disc stays up after the last field, so that even a quick 1 is seen by all.
+_LINGER_S = 0.6
+_LEAP_S = 1.4
+_SHUFFLE_S = 1.8
+
+
+class LighthousePlay(Table[Race]):
+    """The page's `selection` is `{"disc": 1 to 6}` while a person picks one.
+
+    Its `shows` is `{"shuffling": true}`, or `{"sailing": "forward" or "back"}` while `state.boats`
+    advance field by field. `state.flipped` is set for as long as the lights show the disc.
+    """
+
+    def __init__(self, stage: Stage, match: Match[Race], now: float) -> None:
+        super().__init__(stage, match, now)
+        self._scenes = Scenes(stage.width, stage.height, self.state)
+        self._harbour = Harbour(stage.width, stage.height)
+        self._cursor = next(
+            (FLIPS.index(action) + 1 for action in reversed(match.actions) if action in FLIPS), 1
+        )
+        # The board's time, which clips need to keep the beam turning.
+        self._now = now
+        if match.previous and match.actions[-1] in FLIPS and not self.state.flipped:
+            # The power went at a flip that ended the turn, perhaps before anyone had seen it.
+            self.show(self._stuck(match.previous, match.previous.look(match.actions[-1])), now)
+
+    def tick(self, now: float) -> None:
+        self._now = now
+        super().tick(now)
+
+    def choose(self, key: str, now: float) -> None:
+        if self.state.flipped:
+            if key not in _WAYS:
+                raise Refused(f"Press {self._ways_hint()}.")
+            self.act(_WAYS[key], now)
+        elif key == "green":
+            self.act(FLIPS[self._cursor - 1], now)
+        elif key in _WAYS:
+            self._cursor = (self._cursor - 1 + (1 if key == "blue" else -1)) % DISCS + 1
+            self.stamp += 1
+        else:
+            raise Refused("Choose a disc with red and blue, and flip it with green.")
+
+    def selection(self) -> Json:
+        picking = self.match.seating.is_human(self.state.to_act) and not self.state.flipped
+        return {"disc": self._cursor} if picking else {}
+
+    def pause_s(self) -> float:
+        if self.state.to_act == CHANCE:
+            return 0.4
+        return self._settings.show_seconds if self.state.flipped else 0.6
+
+    def prompt(self) -> str:
+        state = self.state
+        if state.winners:
+            return f"{self.name(state.winners[0])} wins! The guard is home."
+        if state.to_act == CHANCE:
+            return "The wind shuffles the discs."
+        name = self.name(state.seat)
+        if not self.match.seating.is_human(state.seat):
+            return f"{name} is choosing {'a direction' if state.flipped else 'a disc'}."
+        if state.flipped:
+            return f"{name}, the disc shows {state.flipped.number}: press {self._ways_hint()}."
+        return f"{name}, choose a disc and flip it."
+
+    def describe(self, before: Race, action: str, after: Race) -> str:
+        """Names no number once its disc is face down again: remembering is the game."""
+        name = self.name(before.seat)
+        if before.to_act == CHANCE:
+            return "The discs were shuffled."
+        if action in FLIPS:
+            return f"{name} flipped a disc." if after.flipped else f"{name} could not sail."
+        if after.winners:
+            return f"{name} brought the guard to the lighthouse."
+        if after.guard == before.guard or after.guard == "rock":
+            return f"{name} sailed {action}."
+        if before.guard == "rock":
+            return f"{name} picked up the guard."
+        if after.guard == before.seat:
+            return f"{name} took the guard from {self.name(before.guard)}."
+        return f"{name} handed the guard to {self.name(after.guard)}."
+
+    def draw_state(self, canvas: Canvas, now: float) -> None:
+        state = self.state
+        person = self.match.seating.is_human(state.to_act)
+        if state.winners:
+            self._harbour.draw(canvas, state.winners[0], now, numbered=self.stage.colourblind)
+        elif state.to_act == CHANCE:
+            self._scenes.waiting(canvas, state, now)
+        elif state.flipped:
+            self._scenes.steering(canvas, state, state.flipped, person, now)
+        else:
+            self._scenes.picking(canvas, state, self._cursor, person, now)
+
+    def clips_for(self, before: Race, action: str, after: Race) -> Iterator[Clip[Race]]:
+        if before.to_act == CHANCE:
+            yield _clip(
+                _SHUFFLE_S,
+                lambda canvas, share: self._scenes.shuffling(canvas, before, share, self._now),
+                before,
+                "The wind shuffles the discs.",
+                shows={"shuffling": True},
+            )
+        elif action in FLIPS:
+            yield from self._flip(before, before.look(action), after)
+        else:
+            yield from self._voyage(before, action, after)
+
+    def _flip(self, before: Race, flip: Flip, after: Race) -> Iterator[Clip[Race]]:
+        person = self.match.seating.is_human(before.seat)
+        says = f"{self.name(before.seat)} is choosing a disc."
+        if not person:
+            step = 1 if flip.disc > self._cursor else -1
+            for disc in range(self._cursor + step, flip.disc + step, step):
+                yield self._pointing(before, disc, says)
+        self._cursor = flip.disc
+        turning = _clip(
+            _TURN_OVER_S,
+            lambda canvas, share: self._scenes.flipping(canvas, before, flip, share, self._now),
+            before,
+            says,
+        )
+        yield replace(turning, skippable=person and after.flipped is not None)
+        if not after.flipped:
+            yield from self._stuck(before, flip)
+
+    def _pointing(self, race: Race, disc: int, says: str) -> Clip[Race]:
+        return _clip(
+            _POINT_S,
+            lambda canvas, _: self._scenes.picking(canvas, race, disc, False, self._now),
+            race,
+            says,
+        )
+
+    def _stuck(self, before: Race, flip: Flip) -> Iterator[Clip[Race]]:
+        says = f"{self.name(before.seat)} cannot sail either way."
+        yield _clip(
+            self._settings.show_seconds,
+            lambda canvas, _: self._scenes.steering(canvas, before, flip, False, self._now),
+            replace(before, flipped=flip),
+            says,
+        )
+        yield self._closing(before, flip, says)
+
+    def _voyage(self, before: Race, way: str, after: Race) -> Iterator[Clip[Race]]:
+        assert before.flipped
+        fields = abs(after.boats[before.seat - 1] - before.boats[before.seat - 1])
+        for steps in range(1, fields + 1):
+            yield self._step(before, way, steps, _LINGER_S if steps == fields else 0)
+        landed = replace(before, boats=after.boats, flipped=None)
+        says = self.describe(before, way, after)
+        if after.winners:
+            yield _clip(
+                _LEAP_S,
+                lambda canvas, share: self._scenes.climbing(canvas, after, share, self._now),
+                after,
+                says,
+            )
+        elif after.guard == before.guard:
+            yield replace(self._closing(landed, before.flipped, says), skippable=True)
+        else:
+            yield self._closing(landed, before.flipped, says)
+            yield _clip(
+                _LEAP_S,
+                lambda canvas, share: self._scenes.boarding(
+                    canvas, after, before.guard, share, self._now
+                ),
+                after,
+                says,
+            )
+
+    def _step(self, before: Race, way: str, steps: int, linger_s: float) -> Clip[Race]:
+        return _clip(
+            self._settings.step_seconds + linger_s,
+            lambda canvas, _: self._scenes.sailing(canvas, before, way, steps, self._now),
+            before.under_way(way, steps),
+            f"{self.name(before.seat)} sails {way}.",
+            shows={"sailing": way},
+        )
+
+    def _closing(self, race: Race, flip: Flip, says: str) -> Clip[Race]:
+        return _clip(
+            _TURN_OVER_S,
+            lambda canvas, share: self._scenes.closing(canvas, race, flip, share, self._now),
+            race,
+            says,
+        )
+
+    def _ways_hint(self) -> str:
+        return " or ".join(_BUTTON_HINTS[way] for way in self.state.legal())
+
+    @property
+    def _settings(self) -> Settings:
+        return self.stage.settings(Settings)
+
+
+def _clip(
+    seconds: float,
+    draw: Callable[[Canvas, float], None],
+    state: Race,
+    says: str,
+    shows: Json | None = None,
+) -> Clip[Race]:
+    """`draw` takes the share of the clip that has passed."""
+    return Clip(
+        seconds,
+        lambda canvas, elapsed: draw(canvas, min(elapsed / seconds, 1)),
+        state,
+        says,
+        shows=shows or {},
+    )

@@ -1,0 +1,228 @@
+"""Lighthouse's rules. The numbered ones are in docs/lighthouse.md."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple, Self
+
+from pydantic import model_validator
+
+from luxhw.errors import Refused
+from luxhw.games.rules import CHANCE, Actor, Json, Setup, State
+
+DOCK = 0
+DISCS = 6
+MAX_NUMBER = 9
+PLAYERS = range(2, 5)
+FORWARD, BACK = "forward", "back"
+FLIPS = tuple(f"flip {disc}" for disc in range(1, DISCS + 1))
+
+# The longest track that `picture` draws field by field.
+_MAX_PICTURED = 32
+
+# The guard is on the rock, or with a seat.
+Guard = Literal["rock"] | int
+
+
+class Flip(NamedTuple):
+    """A disc, counted from 1, and the number that everyone saw under it."""
+
+    disc: int
+    number: int
+
+
+# The other sight that bots get: what they remember no longer holds.
+SHUFFLED = "shuffled"
+
+
+@dataclass(frozen=True)
+class Track:
+    isle: int
+    rock: int
+    # The six numbers in rising order, which is no secret.
+    numbers: tuple[int, ...]
+    exact: bool
+
+    def landings(self, field: int, number: int, carrying: bool) -> dict[str, int]:
+        """Where each possible direction takes a boat."""
+        found = {}
+        ahead = field + number
+        if ahead < self.isle or (carrying and (ahead == self.isle or not self.exact)):
+            found[FORWARD] = min(ahead, self.isle)
+        if field - number >= DOCK:
+            found[BACK] = field - number
+        return found
+
+    def guard_after(self, boats: tuple[int, ...], guard: Guard, seat: int) -> Guard:
+        """Rules 4 to 6. `boats` lie as they do once `seat` has landed."""
+        field = boats[seat - 1]
+        if guard == "rock":
+            return seat if field == self.rock else guard
+        if guard != seat:
+            return seat if boats[guard - 1] == field else guard
+        others = [other for other, at in enumerate(boats, 1) if at == field and other != seat]
+        return others[0] if len(others) == 1 else guard
+
+
+def moved(boats: tuple[int, ...], seat: int, field: int) -> tuple[int, ...]:
+    return (*boats[: seat - 1], field, *boats[seat:])
+
+
+class RaceSetup(Setup):
+    players: int
+    isle: int
+    rock: int
+    discs: list[int]
+    exact: bool
+
+    @model_validator(mode="after")
+    def _within_the_table(self) -> Self:
+        if self.players not in PLAYERS:
+            raise ValueError(f"Lighthouse is for 2 to 4 players, not {self.players}.")
+        if not DOCK < self.rock < self.isle:
+            raise ValueError(
+                f"The rock (field {self.rock}) must lie between the dock (field {DOCK}) "
+                f"and the isle (field {self.isle})."
+            )
+        if len(self.discs) != DISCS:
+            raise ValueError(f"There must be six discs, not {len(self.discs)}.")
+        for number in self.discs:
+            if not 1 <= number <= MAX_NUMBER:
+                raise ValueError(f"A disc shows a number from 1 to {MAX_NUMBER}, not {number}.")
+        return self
+
+
+@dataclass(frozen=True)
+class Race(State):
+    track: Track
+    boats: tuple[int, ...]
+    guard: Guard = "rock"
+    # Whose turn it is, or will be after the shuffle.
+    seat: int = 1
+    # The numbers under discs 1 to 6, zeros if masked, or None while a shuffle is due.
+    hidden: tuple[int, ...] | None = None
+    # The disc that lies face up until the seat has chosen a direction.
+    flipped: Flip | None = None
+
+    @classmethod
+    def start(cls, setup: Json) -> Self:
+        valid = RaceSetup.model_validate(setup)
+        track = Track(valid.isle, valid.rock, tuple(sorted(valid.discs)), valid.exact)
+        return cls(track, (DOCK,) * valid.players)
+
+    @property
+    def to_act(self) -> Actor:
+        if self.winners:
+            return None
+        return CHANCE if self.hidden is None else self.seat
+
+    @property
+    def winners(self) -> tuple[int, ...] | None:
+        if self.guard != "rock" and self.boats[self.guard - 1] == self.track.isle:
+            return (self.guard,)
+        return None
+
+    def landings(self, number: int) -> dict[str, int]:
+        """Where `number` can take the boat whose turn it is."""
+        return self.track.landings(self.boats[self.seat - 1], number, self.guard == self.seat)
+
+    def legal(self) -> tuple[str, ...]:
+        if self.to_act != self.seat:
+            return ()
+        return tuple(self.landings(self.flipped.number)) if self.flipped else FLIPS
+
+    def apply(self, action: str) -> Self:
+        if self.winners:
+            raise Refused("The game is over: the guard has reached the lighthouse.")
+        if self.hidden is None:
+            return self._shuffle(action)
+        if self.flipped:
+            return self._sail(action, self.flipped.number)
+        if action not in FLIPS:
+            raise Refused('It is time to flip a disc: "flip 1" to "flip 6".')
+        flip = self.look(action)
+        if self.landings(flip.number):
+            return replace(self, flipped=flip)
+        return replace(self, seat=self._next_seat())
+
+    def look(self, action: str) -> Flip:
+        """What one of `FLIPS` turns up."""
+        assert self.hidden is not None
+        index = FLIPS.index(action)
+        return Flip(index + 1, self.hidden[index])
+
+    def under_way(self, way: str, steps: int) -> Self:
+        """For show: the boat whose turn it is, `steps` fields into its move."""
+        field = self.boats[self.seat - 1] + (steps if way == FORWARD else -steps)
+        return replace(self, boats=moved(self.boats, self.seat, field))
+
+    def _shuffle(self, action: str) -> Self:
+        verb, *words = action.split(" ")
+        numbers = [str(number) for number in self.track.numbers]
+        if verb != "shuffle":
+            raise Refused("The discs must be shuffled first.")
+        if sorted(words) != numbers:
+            raise Refused(f"A shuffle lays out the discs {' '.join(numbers)}, in any order.")
+        return replace(self, hidden=tuple(map(int, words)))
+
+    def _sail(self, action: str, number: int) -> Self:
+        field = self.landings(number).get(action)
+        if field is None:
+            raise Refused(self._why_not(action))
+        boats = moved(self.boats, self.seat, field)
+        guard = self.track.guard_after(boats, self.guard, self.seat)
+        hidden = self.hidden if guard == self.guard else None
+        return type(self)(self.track, boats, guard, self._next_seat(), hidden)
+
+    def _why_not(self, action: str) -> str:
+        if action == BACK:
+            return "A boat cannot sail back past the dock. Sail forward."
+        if action != FORWARD:
+            return 'A disc is flipped, so it is time to sail: "forward" or "back".'
+        if self.guard == self.seat:
+            return "The boat must land exactly on the isle. Sail back."
+        return "Only the boat with the guard may sail as far as the isle. Sail back."
+
+    def _next_seat(self) -> int:
+        return self.seat % len(self.boats) + 1
+
+    def masked(self) -> Self:
+        return replace(self, hidden=None if self.hidden is None else (0,) * DISCS)
+
+    def sight(self, action: str) -> Flip | str | None:
+        if action in FLIPS:
+            return self.look(action)
+        return SHUFFLED if action.startswith("shuffle") else None
+
+    def summary(self) -> Json:
+        return {
+            "boats": list(self.boats),
+            "guard": self.guard,
+            "flipped": self.flipped._asdict() if self.flipped else None,
+        }
+
+    def picture(self) -> str:
+        isle, rock = self.track.isle, self.track.rock
+        # A record's track may be of any length; a long one shows only the fields that matter.
+        fields = (
+            range(isle + 1) if isle <= _MAX_PICTURED else sorted({DOCK, rock, isle, *self.boats})
+        )
+        width = len(str(isle)) + 1
+
+        def row(label: str, marks: dict[int, str], blank: str) -> str:
+            return f"{label:<7}" + "".join(marks.get(at, blank).rjust(width) for at in fields)
+
+        places = {DOCK: "D", rock: "G" if self.guard == "rock" else "R", isle: "L"}
+        discs = ["?"] * DISCS
+        if self.flipped:
+            discs[self.flipped.disc - 1] = str(self.flipped.number)
+        return "\n".join(
+            [
+                row("field", {at: str(at) for at in fields}, ""),
+                row("", places, "").rstrip(),
+                *(
+                    row(f"seat {seat}", {at: "G" if self.guard == seat else "B"}, ".")
+                    for seat, at in enumerate(self.boats, 1)
+                ),
+                "discs   " + " ".join(f"({face})" for face in discs),
+                "D dock, R rock, L lighthouse, B boat, G the guard on the rock or in a boat",
+            ]
+        )

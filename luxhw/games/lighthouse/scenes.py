@@ -1,0 +1,89 @@
+"""Each moment of a game as a whole picture. `now` keeps the beam turning from one to the next."""
+
+from math import pi, sin
+
+from luxhw.games.lighthouse.discs import BACKING, Discs
+from luxhw.games.lighthouse.layout import Layout
+from luxhw.games.lighthouse.rules import BACK, FORWARD, Flip, Guard, Race
+from luxhw.games.lighthouse.sea import Sea, seat_colour
+from luxhw.light import palette
+from luxhw.light.canvas import Canvas, Cell
+from luxhw.light.motion import ease, pulse
+
+_BOTH = (BACK, FORWARD)
+
+
+class Scenes:
+    """A `share` is how much of an animation has passed, from 0 to 1."""
+
+    def __init__(self, width: int, height: int, race: Race) -> None:
+        layout = Layout.fit(width, height, race.track.isle, len(race.boats))
+        self._sea = Sea(layout, race.track, len(race.boats))
+        self._discs = Discs(layout)
+
+    def waiting(self, canvas: Canvas, race: Race, now: float) -> None:
+        self._draw_sea(canvas, race, now)
+        self._discs.draw_backs(canvas)
+
+    def shuffling(self, canvas: Canvas, race: Race, share: float, now: float) -> None:
+        self._draw_sea(canvas, race, now)
+        self._discs.draw_shuffle(canvas, share)
+
+    def picking(self, canvas: Canvas, race: Race, disc: int, invite: bool, now: float) -> None:
+        """`invite` shows the buttons, for a person."""
+        self._draw_sea(canvas, race, now, race.seat)
+        self._discs.draw_cursor(canvas, disc, seat_colour(race.seat), now if invite else None)
+        if invite:
+            self._discs.draw_arrows(canvas, _BOTH, None, 0.45)
+
+    def flipping(self, canvas: Canvas, race: Race, flip: Flip, share: float, now: float) -> None:
+        self._draw_sea(canvas, race, now, race.seat)
+        colour = seat_colour(race.seat)
+        self._discs.draw_turning(canvas, flip, colour, colour, share)
+
+    def steering(self, canvas: Canvas, race: Race, flip: Flip, invite: bool, now: float) -> None:
+        self._sea.draw_scenery(canvas, race.guard, now)
+        self._sea.draw_ways(canvas, race, flip.number, now)
+        self._sea.draw_boats(canvas, race.boats, race.guard, now, race.seat)
+        self._discs.draw_face(canvas, flip, seat_colour(race.seat))
+        if not (ways := race.landings(flip.number)):
+            self._discs.draw_arrows(canvas, _BOTH, palette.REFUSAL, pulse(now, 2, 0.3))
+        elif invite:
+            self._discs.draw_arrows(canvas, ways, None, pulse(now, 1.5, 0.7))
+
+    def sailing(self, canvas: Canvas, race: Race, way: str, steps: int, now: float) -> None:
+        """`race` is the state before the boat left."""
+        assert race.flipped
+        seat, landing = race.seat, race.landings(race.flipped.number)[way]
+        boats = race.under_way(way, steps).boats
+        self._sea.draw_scenery(canvas, race.guard, now)
+        self._sea.draw_way(canvas, seat, boats[seat - 1], landing, way, now)
+        self._sea.draw_boats(canvas, boats, race.guard, now)
+        self._discs.draw_face(canvas, race.flipped, seat_colour(seat), steps)
+
+    def closing(self, canvas: Canvas, race: Race, flip: Flip, share: float, now: float) -> None:
+        self._draw_sea(canvas, race, now)
+        self._discs.draw_turning(canvas, flip, BACKING, seat_colour(race.seat), 1 - share)
+
+    def boarding(self, canvas: Canvas, race: Race, old: Guard, share: float, now: float) -> None:
+        """The guard leaps from where he was into the boat that has him in `race`."""
+        self._leap(canvas, race, old, self._sea.perch(race.guard, race.boats), share, now)
+
+    def climbing(self, canvas: Canvas, race: Race, share: float, now: float) -> None:
+        self._leap(canvas, race, race.guard, self._sea.lamp, share, now)
+
+    def _leap(
+        self, canvas: Canvas, race: Race, old: Guard, to: Cell, share: float, now: float
+    ) -> None:
+        self._sea.draw_scenery(canvas, None, now)
+        self._sea.draw_boats(canvas, race.boats, None, now)
+        self._discs.draw_backs(canvas)
+        (x, y), gone = self._sea.perch(old, race.boats), ease(share, 1)
+        x, level = round(x + (to[0] - x) * gone), y + (to[1] - y) * gone
+        # Up into the sky, since two boats on one field may be only one light apart.
+        top = max(1, self._sea.layout.sky - 4)
+        self._sea.draw_guard(canvas, (x, round(level + min(top - level, 0) * sin(pi * share))))
+
+    def _draw_sea(self, canvas: Canvas, race: Race, now: float, active: int | None = None) -> None:
+        self._sea.draw_scenery(canvas, race.guard, now)
+        self._sea.draw_boats(canvas, race.boats, race.guard, now, active)
