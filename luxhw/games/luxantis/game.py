@@ -1,3 +1,4 @@
 from luxhw.games.game import Mode
+from luxhw.games.luxantis.classic import Classic
 
-MODES: tuple[Mode, ...] = ()
+MODES: tuple[Mode, ...] = (Classic(),)

@@ -1,0 +1,166 @@
+"""Classic play: the published board's four buttons. The players handle all the rest."""
+
+from collections.abc import Iterator
+
+from luxhw.games.game import Mode
+from luxhw.games.grid import cell_name, parse_cell
+from luxhw.games.luxantis import colours
+from luxhw.games.luxantis.forest import Forest
+from luxhw.games.luxantis.lights import Lights, Show, show_seconds
+from luxhw.games.luxantis.maps import forest_for
+from luxhw.games.luxantis.pattern import Pattern, draw_pattern, is_fair, weave
+from luxhw.games.luxantis.settings import Settings
+from luxhw.games.play import Play
+from luxhw.games.rules import Json
+from luxhw.games.seating import Seating
+from luxhw.games.stage import Stage
+from luxhw.light.canvas import Canvas
+from luxhw.light.colour import BLACK, WHITE, mix
+from luxhw.light.motion import ease
+from luxhw.light.sprite import Sprite
+
+FLASH_S = 0.6
+
+_PROMPTS = {
+    None: "Roll the die, and press the button of its colour. Black begins a game.",
+    "green": "The forest wakes.",
+    "black": "The vortex! Remember where the red lights are.",
+    "red": "Ghost lights: every figure on red returns to the clearing.",
+    "blue": "Fireflies: every figure on blue may take one step.",
+}
+
+
+class Classic(Mode):
+    id = "classic"
+    game = "luxantis"
+    title = "Luxantis classic"
+    icon = Sprite(
+        """
+        ....bbbbb...
+        ..bbb...bb..
+        .bb.......b.
+        .b...rrrr...
+        bb..rr..rr..
+        b..rr.gg.r.b
+        b.r.gg.rr..b
+        ..rr..rr..bb
+        ...rrrr...b.
+        .b.......bb.
+        ..bb...bbb..
+        ...bbbbb....
+        """,
+        {"r": colours.GHOST_LIGHT, "b": colours.FIREFLY, "g": colours.GLADE},
+    )
+
+    def check(self, stage: Stage) -> None:
+        forest_for(stage)
+
+    def begin(self, stage: Stage, seating: Seating, now: float) -> Play:
+        return ClassicPlay(stage, {})
+
+    def resume(self, stage: Stage, saved: Json, now: float) -> Play:
+        return ClassicPlay(stage, saved)
+
+
+class ClassicPlay(Play):
+    acknowledges = False
+
+    def __init__(self, stage: Stage, saved: Json) -> None:
+        self._stage = stage
+        self._forest = forest_for(stage)
+        self._lights = Lights(self._forest, stage)
+        # The button whose lights show, when they began, and for how long.
+        self._showing: str | None = None
+        self._since = self._seconds = 0.0
+        red = _restore(saved, self._forest)
+        if red is None:
+            red = draw_pattern(self._forest, frozenset(), self._settings.red_share, stage.rng)
+            self.revision += 1
+        self._adopt(red, self._lights.of(red))
+
+    @property
+    def _settings(self) -> Settings:
+        return self._stage.settings(Settings)
+
+    def wake(self, now: float) -> None:
+        self._begin("green", FLASH_S, now)
+
+    def tap(self, key: str, now: float) -> None:
+        if key == "green":
+            self.leave = "sleep"
+            self._end()
+        elif self._showing is None:
+            if key == "black":
+                while self._next is None:
+                    self.work()
+                self._adopt(*self._next)
+                self.revision += 1
+            self._begin(key, show_seconds(self._stage, key), now)
+
+    def tick(self, now: float) -> None:
+        if self._showing and now >= self._since + self._seconds:
+            self._end()
+
+    def work(self) -> bool:
+        next(self._preparing, None)
+        return self._next is None
+
+    def draw(self, canvas: Canvas, now: float) -> None:
+        forest, at, elapsed = self._forest, self._lights.at, now - self._since
+        if self._showing == "green":
+            canvas.fill(mix(WHITE, BLACK, ease(elapsed - FLASH_S / 3, FLASH_S * 2 / 3)))
+            canvas.paint(forest.clearing, mix(WHITE, colours.GLOW, ease(elapsed, FLASH_S)), at)
+            return
+        if self._settings.draw_forest:
+            canvas.paint(forest.hedges, colours.HEDGE, at)
+            canvas.paint(forest.letters, colours.STONE, at)
+            canvas.paint(forest.clearing, colours.GLADE, at)
+        else:
+            canvas.paint(forest.clearing, colours.GLOW, at)
+        if self._showing:
+            self._show.draw(canvas, self._showing, elapsed, self._seconds)
+
+    def next_due(self, now: float) -> float | None:
+        return now if self._showing else None
+
+    def view(self) -> Json:
+        """`forest` has the map's `rows` and its `offset` on the matrix, as [x, y].
+
+        `showing` is the button whose lights are on, or null while a press would count.
+        """
+        return {
+            "prompt": _PROMPTS[self._showing],
+            "forest": {"rows": list(self._forest.rows), "offset": list(self._lights.at)},
+            "showing": self._showing,
+        }
+
+    def saved(self) -> Json:
+        return {"map": list(self._forest.rows), "red": [cell_name(c) for c in sorted(self._red)]}
+
+    def _adopt(self, red: Pattern, show: Show) -> None:
+        self._red, self._show = red, show
+        self._next: tuple[Pattern, Show] | None = None
+        self._preparing = self._prepare()
+
+    def _prepare(self) -> Iterator[None]:
+        """Gets the next vortex ready, so that black has nothing to wait for."""
+        red = yield from weave(self._forest, self._red, self._settings.red_share, self._stage.rng)
+        yield
+        self._next = red, self._lights.of(red)
+
+    def _begin(self, button: str, seconds: float, now: float) -> None:
+        self._showing, self._since, self._seconds = button, now, seconds
+        self.stamp += 1
+
+    def _end(self) -> None:
+        self._showing = None
+        self.stamp += 1
+
+
+def _restore(saved: Json, forest: Forest) -> Pattern | None:
+    """The saved pattern, unless it was drawn for another forest or is damaged."""
+    names = saved.get("red")
+    if saved.get("map") != list(forest.rows) or not isinstance(names, list):
+        return None
+    red = frozenset(c for name in names if (c := parse_cell(str(name))) and forest.is_path(c))
+    return red if len(red) == len(names) and is_fair(forest, red) else None

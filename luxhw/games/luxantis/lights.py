@@ -1,0 +1,115 @@
+"""How a pattern looks: ghost lights, fireflies and the vortex, in classic and guided play."""
+
+from collections.abc import Iterable
+from math import atan2, hypot, tau
+
+from luxhw.games.luxantis import colours
+from luxhw.games.luxantis.forest import Forest
+from luxhw.games.luxantis.pattern import Pattern
+from luxhw.games.luxantis.settings import Settings
+from luxhw.games.stage import Stage
+from luxhw.light.canvas import Canvas, Cell
+from luxhw.light.colour import Colour, dim
+from luxhw.light.motion import ease, pulse, ramp
+
+# Cells that shimmer in step, so that a frame works out a few colours and not one for each cell.
+Swarms = list[list[Cell]]
+_SWARMS = 6
+_FADE_S = 0.3
+_WARNING_HZ = 2.0
+
+
+class Lights:
+    """Every path's place in the shimmer. It owes nothing to the pattern, so it hints at none."""
+
+    def __init__(self, forest: Forest, stage: Stage) -> None:
+        self.forest = forest
+        self._stage = stage
+        self.at = forest.offset(stage.width, stage.height)
+        middle_x, middle_y = (forest.width - 1) / 2, (forest.height - 1) / 2
+        self._arms: Swarms = [[] for _ in range(_SWARMS)]
+        self._specks: Swarms = [[] for _ in range(_SWARMS)]
+        for x, y in forest.paths:
+            dx, dy = x - middle_x, y - middle_y
+            spiral = 2 * atan2(dy, dx) / tau + 2 * hypot(dx, dy) / forest.width
+            self._arms[round(spiral * _SWARMS) % _SWARMS].append((x, y))
+            self._specks[(x * x * 7 + y * y * 3 + x * y + 5 * x + y) % 31 % _SWARMS].append((x, y))
+
+    def of(self, red: Pattern) -> "Show":
+        return Show(self._stage, self.at, _split(self._arms, red), _split(self._specks, red))
+
+    def draw_whirl(self, canvas: Canvas, elapsed: float) -> None:
+        """A vortex that has no colours yet."""
+        for index, cells in enumerate(self._arms):
+            level = pulse(elapsed, 1.5, low=0.0, phase=index / _SWARMS)
+            canvas.paint(cells, dim(colours.SHADOW, level * level), self.at)
+
+
+def _split(swarms: Iterable[list[Cell]], red: Pattern) -> tuple[Swarms, Swarms]:
+    return (
+        [[cell for cell in swarm if cell in red] for swarm in swarms],
+        [[cell for cell in swarm if cell not in red] for swarm in swarms],
+    )
+
+
+class Show:
+    """One pattern, ready to draw. Each drawing takes the seconds since it began."""
+
+    def __init__(
+        self, stage: Stage, at: Cell, arms: tuple[Swarms, Swarms], specks: tuple[Swarms, Swarms]
+    ) -> None:
+        self._stage, self._at, self._arms, self._specks = stage, at, arms, specks
+
+    def draw(self, canvas: Canvas, button: str, elapsed: float, seconds: float) -> None:
+        """What `button` shows for `seconds`: "red", "blue", or the vortex for "black"."""
+        # It begins well lit, so that the press is seen to count.
+        level = (0.6 + 0.4 * ramp(elapsed, _FADE_S)) * ease(seconds - elapsed, _FADE_S)
+        if button == "red":
+            self._red(canvas, self._specks[0], elapsed, elapsed * 0.6, level)
+        elif button == "blue":
+            self._blue(canvas, self._specks[1], elapsed * 0.6, level)
+        else:
+            # The arms whirl in, and slow to a drift.
+            cycles = elapsed * 0.35 + 2 * (1 - 0.4**elapsed)
+            warned = elapsed - max(seconds - self._stage.settings(Settings).warning_s, 0)
+            self._blue(canvas, self._arms[1], cycles, level)
+            if warned < 0:
+                self._red(canvas, self._arms[0], elapsed, cycles, level)
+            else:
+                flash = ramp(pulse(warned, _WARNING_HZ, low=0.0) - 0.2, 0.3)
+                self._steady(canvas, self._arms[0], self._ghost_light, level * flash)
+
+    @property
+    def _ghost_light(self) -> Colour:
+        return colours.GHOST_LIGHT_COLOURBLIND if self._stage.colourblind else colours.GHOST_LIGHT
+
+    def _red(
+        self, canvas: Canvas, swarms: Swarms, elapsed: float, cycles: float, level: float
+    ) -> None:
+        if self._stage.colourblind:  # danger throbs as one, and safety stands still
+            self._steady(canvas, swarms, self._ghost_light, level * pulse(elapsed, 1.2, low=0.45))
+        else:
+            self._shimmer(canvas, swarms, self._ghost_light, cycles, level)
+
+    def _blue(self, canvas: Canvas, swarms: Swarms, cycles: float, level: float) -> None:
+        if self._stage.colourblind:
+            self._steady(canvas, swarms, colours.FIREFLY, level)
+        else:
+            self._shimmer(canvas, swarms, colours.FIREFLY, cycles, level)
+
+    def _steady(self, canvas: Canvas, swarms: Swarms, colour: Colour, level: float) -> None:
+        colour = dim(colour, level)
+        for cells in swarms:
+            canvas.paint(cells, colour, self._at)
+
+    def _shimmer(
+        self, canvas: Canvas, swarms: Swarms, colour: Colour, cycles: float, level: float
+    ) -> None:
+        for index, cells in enumerate(swarms):
+            glimmer = pulse(cycles, low=0.65, phase=index / _SWARMS)
+            canvas.paint(cells, dim(colour, level * glimmer), self._at)
+
+
+def show_seconds(stage: Stage, button: str) -> float:
+    settings = stage.settings(Settings)
+    return settings.vortex_s if button == "black" else settings.reveal_s

@@ -1,0 +1,228 @@
+"""The rules of Luxantis."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from luxhw.errors import Refused
+from luxhw.games.grid import cell_name, parse_cell
+from luxhw.games.luxantis.castle import COLUMNS, TOP_ROW, Castle
+from luxhw.games.luxantis.forest import CLEARING, MOVE_STEPS, Forest, Place
+from luxhw.games.luxantis.pattern import Pattern
+from luxhw.games.luxantis.settings import FACES
+from luxhw.games.luxantis.setup import ForestSetup
+from luxhw.games.rules import CHANCE, Actor, Json, State
+
+# What is due. "opening" is the first vortex, and "step" a blue step.
+Phase = Literal["opening", "move", "roll", "vortex", "step", "advance", "won", "lost"]
+# What a hidden card looks like to a computer player.
+FACE_DOWN = "?"
+
+
+def place_name(place: Place) -> str:
+    return "clearing" if place == CLEARING else cell_name(place)
+
+
+def move_to(place: Place) -> str:
+    return f"move {place_name(place)}"
+
+
+@dataclass(frozen=True)
+class Quest(State):
+    """A game of Luxantis at one moment."""
+
+    forest: Forest
+    castle: Castle
+    figures: tuple[Place, ...]
+    red: Pattern = frozenset()
+    phase: Phase = "opening"
+    # Whose turn it is: the seat that moves, and then rolls.
+    roller: int = 1
+    # The seats still to decide on a blue step, in order.
+    steppers: tuple[int, ...] = ()
+
+    @classmethod
+    def start(cls, data: Json) -> "Quest":
+        setup = ForestSetup.model_validate(data)
+        castle = Castle(setup.entry_row, tuple("".join(sorted(card)) for card in setup.deck))
+        return cls(Forest(setup.map), castle.settle(()), (CLEARING,) * setup.players)
+
+    @property
+    def to_act(self) -> Actor:
+        if self.phase in ("move", "step", "advance"):
+            return self.seat
+        return None if self.phase in ("won", "lost") else CHANCE
+
+    @property
+    def seat(self) -> int:
+        """Who decides now; while chance is due, whose turn it is."""
+        return self.steppers[0] if self.phase == "step" else self.roller
+
+    @property
+    def winners(self) -> tuple[int, ...] | None:
+        if self.phase == "won":
+            return tuple(range(1, len(self.figures) + 1))
+        return () if self.phase == "lost" else None
+
+    @property
+    def steps(self) -> int:
+        """How far the seat's figure may go now."""
+        return {"move": MOVE_STEPS, "step": 1}.get(self.phase, 0)
+
+    @cached_property
+    def ways(self) -> dict[Place, Place]:
+        """Where the seat's figure can get to, its own place first, each with the place before."""
+        occupied = set(self.figures) - {CLEARING}
+        return self.forest.reach(self.figures[self.seat - 1], self.steps, occupied)
+
+    def legal(self) -> list[str]:
+        if self.phase == "advance":
+            return [f"advance {column}" for column in self.castle.movable]
+        return ["stay", *map(move_to, list(self.ways)[1:])] if self.steps else []
+
+    def apply(self, action: str) -> "Quest":
+        match self.phase, action.split(" "):
+            case "opening" | "vortex", ["vortex", *cells]:
+                return self._vortex(cells)
+            case "opening" | "vortex", _:
+                raise Refused("A vortex is due: vortex, then its red cells.")
+            case "move" | "step", ["stay"]:
+                return self._walked()
+            case "move" | "step", ["move", goal]:
+                return self._move(self._goal(goal))
+            case "move" | "step", _:
+                raise Refused(f"Player {self.seat} must now move or stay.")
+            case "roll", ["roll", face] if face in FACES:
+                return self._roll(face)
+            case "roll", _:
+                raise Refused("The die is due: roll red, blue, black or shadow.")
+            case "advance", ["advance", column]:
+                return self._advance(column)
+            case "advance", _:
+                raise Refused(f"Player {self.seat} must choose a column to advance.")
+        raise Refused("The game is over.")
+
+    def _vortex(self, names: list[str]) -> "Quest":
+        red = set()
+        for name in names:
+            cell = parse_cell(name)
+            if cell is None:
+                raise Refused("Write a vortex's cells as x,y, with one space between them.")
+            if not self.forest.is_path(cell):
+                raise Refused(f"Only paths can be red, and {name} is no path.")
+            if cell in red:
+                raise Refused(f"The vortex names {name} twice.")
+            red.add(cell)
+        if self.phase == "opening":
+            return replace(self, red=frozenset(red), phase="move")
+        return replace(self, red=frozenset(red))._catch()
+
+    def _goal(self, name: str) -> Place:
+        """The place of that name, if the seat's figure may end there."""
+        goal = CLEARING if name == "clearing" else parse_cell(name)
+        if goal is None:
+            raise Refused("A move ends on a cell, written x,y, or in the clearing.")
+        if goal != CLEARING:
+            if goal not in self.forest.symbols:
+                raise Refused("That is outside the forest.")
+            if self.forest.place(goal) is None:
+                raise Refused("A hedge grows there.")
+            if self.forest.place(goal) == CLEARING:
+                raise Refused('The clearing is one space: write "move clearing".')
+        start = self.figures[self.seat - 1]
+        if goal == start:
+            raise Refused("The figure is already there. To stay, choose stay.")
+        if goal in self.ways:
+            return goal
+        if goal != CLEARING and goal in self.figures:
+            raise Refused("Another figure stands there.")
+        if goal in self.forest.reach(start, self.steps):
+            raise Refused("Another figure is in the way.")
+        if self.phase == "step":
+            raise Refused("A firefly gives just one step.")
+        raise Refused("That is more than five steps away.")
+
+    def _move(self, goal: Place) -> "Quest":
+        figures = list(self.figures)
+        figures[self.seat - 1] = goal
+        moved = replace(self, figures=tuple(figures))
+        # The castle was still, so only a newly held object can stir it.
+        if goal in self.forest.letters:
+            moved = moved._settle(self.castle)
+        return moved._walked() if moved.castle.creatures else replace(moved, phase="won")
+
+    def _walked(self) -> "Quest":
+        if self.phase == "move":
+            return replace(self, phase="roll")
+        return self._offer_steps(self.steppers[1:])
+
+    def _roll(self, face: str) -> "Quest":
+        if face == "red":
+            return self._catch()
+        if face == "black":
+            return replace(self, phase="vortex")
+        if face == "shadow":
+            return replace(self, phase="advance" if self.castle.movable else "lost")
+        seats = [*range(self.roller, len(self.figures) + 1), *range(1, self.roller)]
+        return self._offer_steps(tuple(s for s in seats if self._is_blue(self.figures[s - 1])))
+
+    def _is_blue(self, place: Place) -> bool:
+        return self.forest.is_path(place) and place not in self.red
+
+    def _offer_steps(self, seats: tuple[int, ...]) -> "Quest":
+        return replace(self, phase="step", steppers=seats) if seats else self._next_turn()
+
+    def _catch(self) -> "Quest":
+        figures = tuple(CLEARING if place in self.red else place for place in self.figures)
+        return replace(self, figures=figures)._next_turn()
+
+    def _advance(self, name: str) -> "Quest":
+        if name not in map(str, range(1, COLUMNS + 1)):
+            raise Refused(f"The castle board has columns 1 to {COLUMNS}.")
+        if not self.castle.columns[int(name) - 1]:
+            raise Refused("No creature stands in that column.")
+        if int(name) not in self.castle.movable:
+            raise Refused(f"That column has reached row {TOP_ROW}. Choose another.")
+        return self._settle(self.castle.advance(int(name)))._next_turn()
+
+    def _settle(self, castle: Castle) -> "Quest":
+        letters = self.forest.letters
+        held = {letters[place] for place in self.figures if place in letters}
+        return replace(self, castle=castle.settle(held))
+
+    def _next_turn(self) -> "Quest":
+        return replace(self, phase="move", steppers=(), roller=self.roller % len(self.figures) + 1)
+
+    def summary(self) -> Json:
+        return {
+            "figures": [place_name(place) for place in self.figures],
+            "castle": [
+                [{"row": creature.row, "needs": creature.needs} for creature in column]
+                for column in self.castle.columns
+            ],
+            "pile": len(self.castle.pile),
+            "vanquished": len(self.castle.vanquished),
+        }
+
+    def picture(self) -> str:
+        marks = self.forest.symbols | {place: str(s) for s, place in enumerate(self.figures, 1)}
+        lines = [
+            " ".join(marks[x, y] for x in range(self.forest.width))
+            for y in range(self.forest.height)
+        ]
+        home = [str(seat) for seat, place in enumerate(self.figures, 1) if place == CLEARING]
+        lines += ["", f"In the clearing: {', '.join(home) or 'nobody'}", ""]
+        for row in range(TOP_ROW, 0, -1):
+            cards = [{c.row: c.needs for c in col}.get(row, "-") for col in self.castle.columns]
+            lines.append(f"Row {row}:  " + " ".join(card.ljust(4) for card in cards).rstrip())
+        lines.append(f"Pile: {len(self.castle.pile)}. Vanquished: {len(self.castle.vanquished)}.")
+        return "\n".join(lines)
+
+    def masked(self) -> "Quest":
+        pile = (FACE_DOWN,) * len(self.castle.pile)
+        return replace(self, red=frozenset(), castle=replace(self.castle, pile=pile))
+
+    def sight(self, action: str) -> Pattern | None:
+        """Blue shows the red cells too: they are the paths that stay dark."""
+        shown = action in ("roll red", "roll blue") or action.startswith("vortex")
+        return self.red if shown else None
