@@ -35,8 +35,8 @@ class ForestPanel:
 
     @property
     def health(self) -> Health:
-        faults = filter(None, (self._writer and self._writer.fault, self._pad.fault))
-        fault = " ".join(faults) or None
+        faults = (self._writer.fault if self._writer else None, self._pad.fault)
+        fault = " ".join(filter(None, faults)) or None
         return Health(fault is None, fault, self._facts)
 
     def start(self, listener: Listener) -> None:
