@@ -1,0 +1,149 @@
+"""The routes under /api/boards: look at a board, press its keys, and play on it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.websockets import WebSocket
+
+from luxhw.daemon.board import Board
+from luxhw.errors import Refused
+from luxhw.games import modes_on
+from luxhw.games.game import Mode
+from luxhw.games.rules import Json
+from luxhw.games.seating import Seating
+from luxhw.web import bodies, limits
+from luxhw.web.live import Feed
+
+
+class Boards:
+    def __init__(self, feeds: Mapping[str, Feed]) -> None:
+        self._feeds = feeds
+        self._presses: Counter[Feed] = Counter()
+
+    def routes(self) -> list[BaseRoute]:
+        at = "/api/boards/{board}"
+        return [
+            Route(f"{at}/frame", self.frame),
+            Route(f"{at}/press", self.press, methods=["POST"]),
+            Route(f"{at}/view", self.view),
+            Route(f"{at}/action", self.action, methods=["POST"]),
+            Route(f"{at}/modes", self.modes),
+            Route(f"{at}/begin", self.begin, methods=["POST"]),
+            Route(f"{at}/resume", self.resume, methods=["POST"]),
+            WebSocketRoute(f"{at}/live", self.live),
+        ]
+
+    async def frame(self, request: Request) -> Response:
+        runner = self._feed(request).runner
+        stage, pixels = runner.board.stage, runner.frame.hex(" ", 3).split()
+        return JSONResponse({"width": stage.width, "height": stage.height, "pixels": pixels})
+
+    async def press(self, request: Request) -> Response:
+        feed = self._feed(request)
+        press = await bodies.read(request, bodies.Press)
+        feed.check_key(press.key)
+        if self._presses[feed] >= limits.MAX_WAITING_PRESSES:
+            raise HTTPException(429, "Too many presses are waiting. Let those finish first.")
+        self._presses[feed] += 1
+        try:
+            await feed.runner.press(press.key, press.hold_ms / 1000)
+        finally:
+            self._presses[feed] -= 1
+        return _done(feed.runner.board)
+
+    async def view(self, request: Request) -> Response:
+        return Response(self._feed(request).view(), media_type="application/json")
+
+    async def action(self, request: Request) -> Response:
+        feed = self._feed(request)
+        tap = await bodies.read(request, bodies.Action)
+        with _touching(feed) as (board, now):
+            if tap.version != board.version:
+                raise Refused("The game has moved on. Look again, then tap.")
+            board.submit(tap.action, now)
+        return _done(board)
+
+    async def modes(self, request: Request) -> Response:
+        board = self._feed(request).runner.board
+        return JSONResponse({"modes": [_offer(board, mode) for mode in modes_on(board.name)]})
+
+    async def begin(self, request: Request) -> Response:
+        feed = self._feed(request)
+        wish = await bodies.read(request, bodies.Begin)
+        with _touching(feed) as (board, now):
+            mode = _mode(board, wish.mode)
+            board.begin(mode, _seating(mode, wish), now)
+        return _done(board)
+
+    async def resume(self, request: Request) -> Response:
+        feed = self._feed(request)
+        wish = await bodies.read(request, bodies.Resume)
+        with _touching(feed) as (board, now):
+            board.resume(_mode(board, wish.mode), now)
+        return _done(board)
+
+    async def live(self, socket: WebSocket) -> None:
+        await self._feed(socket).watch(socket)
+
+    def _feed(self, request: HTTPConnection) -> Feed:
+        if feed := self._feeds.get(request.path_params["board"]):
+            return feed
+        raise HTTPException(404, f"There is no such board. Use {' or '.join(self._feeds)}.")
+
+
+@contextmanager
+def _touching(feed: Feed) -> Iterator[tuple[Board, float]]:
+    """Does what is due first, so that nothing changes between a check and the deed."""
+    board, now = feed.runner.board, feed.runner.now()
+    board.tick(now)
+    try:
+        if board.screen and board.screen.name == "shutdown":
+            raise Refused("The board is shutting down.")
+        yield board, now
+    finally:
+        feed.runner.refresh()
+
+
+def _done(board: Board) -> Response:
+    return JSONResponse({"version": board.version, "refusal": board.refusal})
+
+
+def _offer(board: Board, mode: Mode) -> Json:
+    seats = mode.seat_colours(board.stage)[: max(mode.players, default=0)]
+    return {
+        "mode": mode.id,
+        "game": mode.game,
+        "title": mode.title,
+        "misfit": mode.misfit(board.stage),
+        "players": list(mode.players),
+        "difficulties": mode.difficulties,
+        "seats": [{"name": name, "colour": colour.hex()} for name, colour in seats],
+        "unfinished": board.shelf.is_unfinished(mode),
+        "last": board.shelf.last_seating(mode).to_json(),
+    }
+
+
+def _mode(board: Board, name: str) -> Mode:
+    modes = {mode.id: mode for mode in modes_on(board.name)}
+    if name not in modes:
+        raise HTTPException(400, f"mode: The {board.name} board plays {', '.join(modes)}.")
+    if misfit := modes[name].misfit(board.stage):
+        raise Refused(misfit)
+    return modes[name]
+
+
+def _seating(mode: Mode, wish: bodies.Begin) -> Seating:
+    counts, levels = mode.players or range(1), mode.difficulties or (Seating.difficulty,)
+    if len(wish.players) not in counts:
+        takes = f"{counts[0]} to {counts[-1]} players" if mode.players else "no list of players"
+        raise HTTPException(400, f"players: {mode.title} takes {takes}.")
+    if wish.difficulty not in levels:
+        raise HTTPException(400, f"difficulty: {mode.title} has {', '.join(levels)}.")
+    if len(wish.names) > len(wish.players):
+        raise HTTPException(400, "names: There are more names than players.")
+    return Seating(wish.players, wish.difficulty, wish.names)

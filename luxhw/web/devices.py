@@ -1,0 +1,80 @@
+"""Pairing: a short code on the board buys a device a token. Only the token's hash is kept."""
+
+import secrets
+import time
+from collections.abc import Callable
+from hashlib import sha256
+
+from starlette.exceptions import HTTPException
+
+from luxhw.daemon.store import Store
+from luxhw.games.rules import Json
+from luxhw.web import limits
+
+_PUBLIC = ("id", "name", "paired_at")
+
+
+class Devices:
+    """The daemon's `Pairing`."""
+
+    def __init__(self, store: Store, clock: Callable[[], float]) -> None:
+        self._store, self._clock = store, clock
+        self._code: str | None = None
+        self._expires = 0.0
+        self._guesses = 0
+
+    def offer(self) -> None:
+        self._code = f"{secrets.randbelow(10**6):06}"
+        self._expires = self._clock() + limits.CODE_S
+        self._guesses = 0
+
+    @property
+    def code(self) -> str | None:
+        return self._code if self._clock() < self._expires else None
+
+    def withdraw(self) -> None:
+        self._code = None
+
+    def pair(self, guess: str, name: str) -> tuple[str, str]:
+        """The new device's id and token."""
+        again = "Choose Pair in the board's menu for a new one."
+        if (code := self.code) is None:
+            raise HTTPException(403, f"The board is not showing a code. {again}")
+        if not secrets.compare_digest(guess.encode(), code.encode()):
+            self._guesses += 1
+            if self._guesses < limits.MAX_GUESSES:
+                raise HTTPException(403, "That is not the code on the board. Try again.")
+            self.withdraw()
+            raise HTTPException(429, f"That was too many wrong codes. {again}")
+        if len(self._paired) >= limits.MAX_DEVICES:
+            raise HTTPException(
+                409, f"{limits.MAX_DEVICES} devices are paired. Remove one in Settings first."
+            )
+        self.withdraw()
+        number, token = secrets.token_hex(4), secrets.token_urlsafe(32)
+        device = {"id": number, "name": name, "paired_at": int(time.time()), "hash": _hash(token)}
+        self._store.put("devices", [*self._paired, device])
+        return number, token
+
+    def owner(self, token: str) -> str | None:
+        """The id of the device that was given `token`."""
+        hashed = _hash(token)
+        return next((device["id"] for device in self._paired if device["hash"] == hashed), None)
+
+    def listed(self) -> list[Json]:
+        return [{key: device[key] for key in _PUBLIC} for device in self._paired]
+
+    def revoke(self, device_id: str) -> None:
+        kept = [device for device in self._paired if device["id"] != device_id]
+        if len(kept) == len(self._paired):
+            raise HTTPException(404, "No such device is paired.")
+        self._store.put("devices", kept)
+
+    @property
+    def _paired(self) -> list[Json]:
+        paired: list[Json] = self._store.get("devices", [])
+        return paired
+
+
+def _hash(token: str) -> str:
+    return sha256(token.encode()).hexdigest()

@@ -1,0 +1,125 @@
+"""Who gets in. Every request and every WebSocket passes here, and every error leaves as JSON."""
+
+import asyncio
+import logging
+import re
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, HTTPConnection
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from luxhw.config.model import Web
+from luxhw.errors import LuxError, Refused
+from luxhw.web.devices import Devices
+from luxhw.web.limits import Rates
+
+log = logging.getLogger(__name__)
+
+COOKIE = "luxhw"
+_HOST = re.compile(r"(\[[0-9a-f:]+\]|[a-z0-9_.-]+?)\.?(:[0-9]{1,5})?")
+_LOOPBACK = re.compile(r"127(\.[0-9]{1,3}){3}|::1")
+
+
+@dataclass(frozen=True)
+class Caller:
+    """In `scope["caller"]`."""
+
+    # The paired device's id; None on the machine itself.
+    device: str | None
+    # Counts one more message against the caller's rate, and says whether it may pass.
+    allow: Callable[[], bool]
+
+
+def is_loopback(address: str) -> bool:
+    return _LOOPBACK.fullmatch(address) is not None
+
+
+def machine_name() -> str:
+    return socket.gethostname().lower().partition(".")[0]
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, web: Web, devices: Devices, rates: Rates) -> None:
+        self._app, self._devices, self._rates = app, devices, rates
+        self._home = web.network == "home"
+        self._names = {"localhost", "[::1]", *(name.lower().rstrip(".") for name in web.hosts)}
+        if self._home:
+            self._names |= {machine_name(), f"{machine_name()}.local", socket.gethostname().lower()}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # With an "app", the router raises its 404 and 405 instead of answering in plain text.
+        scope["app"] = self
+        # A cancelled request is the daemon stopping, which uvicorn would log as a failure.
+        with suppress(asyncio.CancelledError, ClientDisconnect):
+            try:
+                scope["caller"] = self._admit(HTTPConnection(scope))
+                await self._app(scope, receive, send)
+            except ClientDisconnect:
+                raise
+            except Exception as error:
+                await _answer(error, scope)(scope, receive, send)
+
+    def _admit(self, request: HTTPConnection) -> Caller:
+        headers, path = request.headers, request.scope["path"]
+        host = headers.get("host", "").lower()
+        self._check_host(host, request.scope["server"][0])
+        origin = headers.get("origin")
+        if (origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}")) or (
+            path.startswith("/api/")
+            and headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        ):
+            raise HTTPException(403, "Another site's page may not use the boards.")
+        address = request.scope["client"][0]
+        # A proxy on this machine speaks for someone who is not.
+        local = is_loopback(address) and not (
+            "forwarded" in headers or "x-forwarded-for" in headers
+        )
+        allow = partial(self._rates.allow, "local" if local else address, local)
+        if not allow():
+            raise HTTPException(429, "Too many requests. Wait a moment.", {"Retry-After": "1"})
+        if local:
+            return Caller(None, allow)
+        if not self._home:
+            raise HTTPException(
+                403, 'The page is for this machine only. Set network = "home" under [web].'
+            )
+        scheme, _, bearer = headers.get("authorization", "").partition(" ")
+        token = bearer if scheme.lower() == "bearer" else request.cookies.get(COOKIE, "")
+        device = self._devices.owner(token)
+        if device is None and path.startswith("/api/") and path != "/api/pair":
+            raise HTTPException(
+                401,
+                "This device is not paired. Choose Pair in the board's menu, and type its code.",
+                {"WWW-Authenticate": "Bearer"},
+            )
+        return Caller(device, allow)
+
+    def _check_host(self, host: str, own_address: str) -> None:
+        """Another site can point its own name at this machine, but not one of these."""
+        match = _HOST.fullmatch(host)
+        if not match or not (
+            match[1] in self._names or match[1] == own_address or is_loopback(match[1])
+        ):
+            raise HTTPException(
+                403,
+                "The page does not answer to that name. Use the machine's address, "
+                "or add the name to hosts under [web] in the config.",
+            )
+
+
+def _answer(error: Exception, scope: Scope) -> JSONResponse:
+    if isinstance(error, HTTPException):
+        reason = error.detail
+        if error.status_code == 405:
+            reason = f"This route takes only {(error.headers or {})['Allow']}."
+        return JSONResponse({"error": reason}, error.status_code, error.headers)
+    if isinstance(error, LuxError):
+        return JSONResponse({"error": str(error)}, 409 if isinstance(error, Refused) else 400)
+    log.error("The page's request for %r failed.", scope["path"], exc_info=error)
+    return JSONResponse({"error": "That went wrong inside luxhw. Its log says why."}, 500)

@@ -1,0 +1,100 @@
+"""The routes for parents: status, health, settings and paired devices."""
+
+import asyncio
+from collections.abc import Mapping
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Route
+
+from luxhw.daemon.daemon import Daemon
+from luxhw.errors import Refused
+from luxhw.games.rules import Json
+from luxhw.web import bodies
+from luxhw.web.devices import Devices
+from luxhw.web.gate import COOKIE
+from luxhw.web.live import Feed
+
+# The longest that browsers keep a cookie. Each visit renews it.
+COOKIE_S = 400 * 24 * 60 * 60
+DEMO_FINDING = {
+    "check": "demo",
+    "level": "ok",
+    "message": "This is the demo: both boards are mock hardware, so there is no wiring to check.",
+    "cure": None,
+}
+
+
+class Household:
+    def __init__(self, daemon: Daemon, devices: Devices, feeds: Mapping[str, Feed]) -> None:
+        self._daemon, self._devices, self._feeds = daemon, devices, feeds
+        self._examining: asyncio.Task[list[Json]] | None = None
+
+    def routes(self) -> list[BaseRoute]:
+        return [
+            Route("/api/status", self.status),
+            Route("/api/health", self.health),
+            Route("/api/settings", self.settings, methods=["GET", "POST"]),
+            Route("/api/pair", self.pair, methods=["POST"]),
+            Route("/api/devices", self.devices),
+            Route("/api/devices/{device}", self.revoke, methods=["DELETE"]),
+        ]
+
+    async def status(self, request: Request) -> Response:
+        response = JSONResponse(self._daemon.status())
+        if request.scope["caller"].device and "authorization" not in request.headers:
+            _remember(response, request.cookies[COOKIE])
+        return response
+
+    async def health(self, request: Request) -> Response:
+        if self._daemon.demo:
+            return JSONResponse({"findings": [DEMO_FINDING]})
+        if self._examining is None or self._examining.done():  # those who ask meanwhile share it
+            examine = asyncio.to_thread(self._examine, self._daemon.status())
+            self._examining = asyncio.create_task(examine)
+        return JSONResponse({"findings": await asyncio.shield(self._examining)})
+
+    def _examine(self, status: Json) -> list[Json]:
+        from luxhw.doctor import examine
+
+        path, folder = self._daemon.source.path, self._daemon.house.store.folder
+        findings = examine(path if path.exists() else None, folder, status=status)
+        return [finding.as_json() for finding in findings]
+
+    async def settings(self, request: Request) -> Response:
+        preferences = self._daemon.house.preferences
+        if request.method == "POST":
+            change = await bodies.read(request, bodies.Change)
+            preferences.change({change.key: change.value})
+        return JSONResponse(preferences.values())
+
+    async def pair(self, request: Request) -> Response:
+        wish = await bodies.read(request, bodies.Pair)
+        if self._daemon.house.pairing is None:
+            raise Refused('Pairing is off. Set network = "home" under [web] in the config.')
+        device, token = self._devices.pair(wish.code, wish.name or "A device")
+        response = JSONResponse({"id": device, "token": token})
+        _remember(response, token)
+        return response
+
+    async def devices(self, request: Request) -> Response:
+        return JSONResponse(
+            {
+                "network": self._daemon.config.web.network,
+                "devices": self._devices.listed(),
+                "you": request.scope["caller"].device,
+            }
+        )
+
+    async def revoke(self, request: Request) -> Response:
+        device = request.path_params["device"]
+        self._devices.revoke(device)
+        for feed in self._feeds.values():
+            for page in feed.pages:
+                if page.caller.device == device:
+                    page.dismiss("This device is no longer paired.")
+        return await self.devices(request)
+
+
+def _remember(response: Response, token: str) -> None:
+    response.set_cookie(COOKIE, token, max_age=COOKIE_S, httponly=True, samesite="strict")

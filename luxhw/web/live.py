@@ -1,0 +1,150 @@
+"""Keeps pages in step with a board, and takes their keys, over WebSockets.
+
+A change only sets a flag. Each page is then sent whatever is newest when it is ready for more,
+so nothing queues behind a slow one.
+"""
+
+import asyncio
+import json
+from contextlib import suppress
+
+from starlette.exceptions import HTTPException
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from luxhw.daemon.runner import Runner
+from luxhw.web import limits
+from luxhw.web.bodies import Message, parse
+from luxhw.web.gate import Caller
+
+FRAME_S = 1 / 30
+# WebSocket close codes.
+BROKE_A_RULE = 1008
+
+
+class Feed:
+    """One board, for all who watch it."""
+
+    def __init__(self, runner: Runner) -> None:
+        self.runner = runner
+        self.pages: set[Page] = set()
+        self._loop = asyncio.get_running_loop()
+        self._view: tuple[object, str] = None, ""
+        self._woken_at = -FRAME_S
+        self._waking: asyncio.TimerHandle | None = None
+
+    def view(self) -> str:
+        """As JSON, built once for each change however many ask."""
+        board, health = self.runner.board, self.runner.panel.health
+        stamp = board.stamp, health.connected, health.fault
+        if stamp != self._view[0]:
+            view = board.view(self.runner.now()) | {
+                "type": "view",
+                "connected": health.connected,
+                "fault": health.fault,
+                "colourblind": board.stage.colourblind,
+            }
+            self._view = stamp, json.dumps(view, separators=(",", ":"))
+        return self._view[1]
+
+    def check_key(self, key: str) -> None:
+        board = self.runner.board
+        if key not in board.layout.keys:
+            keys = " ".join(board.layout.keys)
+            raise HTTPException(400, f"The {board.name} board has no such key. Its keys: {keys}")
+
+    async def watch(self, socket: WebSocket) -> None:
+        if len(self.pages) >= limits.MAX_PAGES:
+            raise HTTPException(429, f"{limits.MAX_PAGES} pages are watching. Close one first.")
+        page = Page(self, socket)
+        self.pages.add(page)
+        self.runner.watchers.add(self._changed)
+        try:
+            await page.run()
+        finally:
+            self.pages.discard(page)
+            if not self.pages:
+                self.runner.watchers.discard(self._changed)
+
+    def _changed(self) -> None:
+        if self._waking is None:
+            self._waking = self._loop.call_at(self._woken_at + FRAME_S, self._wake)
+
+    def _wake(self) -> None:
+        self._waking, self._woken_at = None, self._loop.time()
+        for page in self.pages:
+            page.behind.set()
+
+
+class Page:
+    def __init__(self, feed: Feed, socket: WebSocket) -> None:
+        self.caller: Caller = socket.scope["caller"]
+        self.behind = asyncio.Event()
+        self._feed, self._socket = feed, socket
+        # Each key that this page has down, and the timer that lets it go.
+        self._held: dict[str, asyncio.TimerHandle] = {}
+        self._pinged = False
+        self._dismissal: str | None = None
+
+    def dismiss(self, reason: str) -> None:
+        self._dismissal = self._dismissal or reason
+        self._release_all()
+        self.behind.set()
+
+    async def run(self) -> None:
+        await self._socket.accept()
+        sending = asyncio.create_task(self._send())
+        try:
+            while (event := await self._socket.receive())["type"] == "websocket.receive":
+                if self._dismissal is None:
+                    self._take(event.get("text") or event.get("bytes") or "")
+                await asyncio.sleep(0)  # a burst of messages must not keep a real key waiting
+        finally:
+            sending.cancel()
+            self._release_all()
+
+    async def _send(self) -> None:
+        socket, feed = self._socket, self._feed
+        view = frame = None
+        # The page may go at any moment, and `run` then hears of it.
+        with suppress(WebSocketDisconnect, RuntimeError):
+            while self._dismissal is None:
+                self.behind.clear()
+                if view != (view := feed.view()):
+                    await socket.send_text(view)
+                if frame != (frame := feed.runner.frame):
+                    await socket.send_bytes(frame)
+                if self._pinged:
+                    self._pinged = False
+                    await socket.send_text('{"type":"pong"}')
+                await self.behind.wait()
+            await socket.close(BROKE_A_RULE, self._dismissal.encode()[:120].decode(errors="ignore"))
+
+    def _take(self, data: str | bytes) -> None:
+        try:
+            if not self.caller.allow():
+                raise HTTPException(429, "Too many messages.")
+            message = parse(data, Message)
+            if message.type != "ping":
+                self._feed.check_key(message.key)
+        except HTTPException as error:
+            self.dismiss(error.detail)
+            return
+        if message.type == "ping":
+            self._pinged = True
+            self.behind.set()
+        elif message.type == "up":
+            self._release(message.key)
+        elif not any(message.key in page._held for page in self._feed.pages):
+            self._held[message.key] = asyncio.get_running_loop().call_later(
+                limits.MAX_HOLD_MS / 1000, self._release, message.key
+            )
+            self._feed.runner.key(message.key, True)
+
+    def _release(self, key: str) -> None:
+        if timer := self._held.pop(key, None):
+            timer.cancel()
+            self._feed.runner.key(key, False)
+
+    def _release_all(self) -> None:
+        for key in tuple(self._held):
+            self._release(key)

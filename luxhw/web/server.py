@@ -1,0 +1,52 @@
+"""Serves the API and the page beside the boards."""
+
+import asyncio
+from collections.abc import Callable
+
+from starlette.exceptions import HTTPException
+from starlette.routing import Router
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from luxhw.daemon.daemon import Daemon
+from luxhw.web import files
+from luxhw.web.boards import Boards
+from luxhw.web.devices import Devices
+from luxhw.web.gate import Gate, machine_name
+from luxhw.web.household import Household
+from luxhw.web.limits import Rates
+from luxhw.web.listener import listen
+from luxhw.web.live import Feed
+from luxhw.web.past import Past
+
+
+async def serve(daemon: Daemon, listening: Callable[[str], None]) -> None:
+    """Runs until cancelled. Raises `LuxError` if the port cannot be had."""
+    web = daemon.config.web
+    home = web.network == "home"
+    try:
+        async with listen(make_app(daemon), "0.0.0.0" if home else "127.0.0.1", web.port) as port:
+            listening(f"http://{f'{machine_name()}.local' if home else '127.0.0.1'}:{port}/")
+            await asyncio.Event().wait()
+    finally:
+        daemon.house.pairing = None
+
+
+def make_app(daemon: Daemon) -> ASGIApp:
+    """On the running loop."""
+    clock = asyncio.get_running_loop().time
+    devices = Devices(daemon.house.store, clock)
+    if daemon.config.web.network == "home":
+        daemon.house.pairing = devices
+    feeds = {name: Feed(runner) for name, runner in daemon.runners.items()}
+    routes = [
+        *Boards(feeds).routes(),
+        *Household(daemon, devices, feeds).routes(),
+        *Past(daemon).routes(),
+        *files.routes(),
+    ]
+    router = Router(routes, redirect_slashes=False, default=_no_route)
+    return Gate(router, daemon.config.web, devices, Rates(clock))
+
+
+async def _no_route(scope: Scope, receive: Receive, send: Send) -> None:
+    raise HTTPException(404, "There is no such route. The page is at /, the status at /api/status.")
