@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from random import Random
 
 from luxhw.errors import LuxError, SettingError
-from luxhw.games.bot import Bot, RandomBot
+from luxhw.games.bot import Bot
 from luxhw.games.game import Game, Mode
 from luxhw.games.lightbringer.arena import PLAYERS
+from luxhw.games.lightbringer.bot import LightBringerBot
 from luxhw.games.lightbringer.cards import USUAL_DECK
 from luxhw.games.lightbringer.colours import teams
+from luxhw.games.lightbringer.judge import ORDINARY, STRONG
 from luxhw.games.lightbringer.maps import arena_for, own_map
 from luxhw.games.lightbringer.rules import LightBringerState
 from luxhw.games.lightbringer.screen import SIDE
@@ -87,7 +89,7 @@ class LightBringer(Game[LightBringerState]):
         }
 
     def bot(self, strength: Strength, seat: int, rng: Random) -> Bot[LightBringerState]:
-        return RandomBot(rng)
+        return LightBringerBot(STRONG if strength == "strong" else ORDINARY, rng)
 
     def table(self, stage: Stage, match: Match[LightBringerState], now: float) -> Play:
         raise NotImplementedError
