@@ -15,7 +15,7 @@ from luxhw.light.motion import ease, pulse
 
 BACKING = rgb("583c90")
 # While one disc is face up, the others step back.
-RESTING = rgb("302050")
+RESTING = rgb("382860")
 
 # As on a die, on a grid of three by three that is numbered row by row.
 _PIPS = ("4", "26", "246", "0268", "02468", "023568", "0234568", "01235678", "012345678")
@@ -23,7 +23,7 @@ _PIPS = ("4", "26", "246", "0268", "02468", "023568", "0234568", "01235678", "01
 
 class Discs:
     def __init__(self, layout: Layout) -> None:
-        self._places = layout.discs
+        self._places, self._face = layout.discs, layout.face
         self._side = side = layout.disc
         middle = side // 2
         square = [(x, y) for y in range(side) for x in range(side)]
@@ -64,7 +64,9 @@ class Discs:
     def draw_face(self, canvas: Canvas, flip: Flip, colour: Colour, counted: int = 0) -> None:
         """The first `counted` pips have been sailed, and are dimmer."""
         self.draw_backs(canvas, RESTING, but=flip.disc)
-        place, pips = self._places[flip.disc - 1], self._pips[flip.number - 1]
+        place, pips = self._face(flip.disc), self._pips[flip.number - 1]
+        if self._side > 3:  # pips with gaps between need a disc to hold them together
+            canvas.paint(self._round, dim(colour, 0.25), place)
         canvas.paint(pips[counted:], colour, place)
         canvas.paint(pips[:counted], dim(colour, 0.6), place)
 
@@ -75,7 +77,7 @@ class Discs:
         self.draw_backs(canvas, mix(BACKING, RESTING, share), but=flip.disc)
         middle = self._side // 2
         half_width = abs(1 - 2 * share) * (middle + 0.9)
-        place = self._places[flip.disc - 1]
+        place = self._places[flip.disc - 1] if share < 0.5 else self._face(flip.disc)
         cells = self._round if share < 0.5 else self._pips[flip.number - 1]
         seen = [(x, y) for x, y in cells if abs(x - middle) <= half_width]
         canvas.paint(seen, back if share < 0.5 else face, place)

@@ -6,8 +6,8 @@ from luxhw.games.lighthouse.rules import DISCS
 from luxhw.light.canvas import Cell
 
 MIN_SIDE = 16
-# The lighthouse needs this many rows at its smallest.
-_MIN_SKY = 4
+# The lighthouse needs this many rows at its smallest, and at twice that size.
+_MIN_SKY, TALL_SKY = 4, 8
 # The columns that the two arrows need beside the discs.
 _ARROW_ROOM = 5
 
@@ -37,18 +37,24 @@ class Layout:
         step = disc + 1
         across = DISCS if DISCS * step + _ARROW_ROOM <= width else DISCS // 2
         first_x = (width - across * step + 1) // 2
-        first_y = height - DISCS // across * step + 1
+        first_y = height - step if across == DISCS else height - 2 * step + 1
         discs = tuple(
             (first_x + index % across * step, first_y + index // across * step)
             for index in range(DISCS)
         )
         # One dark row parts the lanes from the discs.
         room = first_y - 1
-        lane = min(3, (room - _MIN_SKY) // players)
+        sky = TALL_SKY if room >= TALL_SKY + 2 * players else _MIN_SKY
+        lane = min(3, (room - sky) // players)
         pitch = min(3, width // (isle + 1))
         left = (width - pitch * (isle + 1)) // 2
         sea = lane * players
         return cls(width, height, left, pitch, room - sea, lane, sea, disc, discs)
+
+    def face(self, disc: int) -> Cell:
+        """A flipped disc lifts off the last row, where the board's answer to a press is drawn."""
+        x, y = self.discs[disc - 1]
+        return x, min(y, self.height - 1 - self.disc)
 
     def column(self, field: int) -> int:
         return self.left + field * self.pitch

@@ -7,6 +7,8 @@ from luxhw.games.lighthouse.sea import GUARD, LAMP, SAND, STRIPES, seat_colour
 from luxhw.light.canvas import Canvas, Cell
 from luxhw.light.colour import Colour, dim, rgb
 from luxhw.light.digits import draw_number
+from luxhw.light.motion import pulse
+from luxhw.light.palette import BUTTONS
 from luxhw.light.sprite import Sprite
 
 _INKS = {
@@ -58,7 +60,8 @@ _HARBOUR = """
     --~~--~~--~~--~~
 """
 _LAMP_AT = (12, 4)
-_SEA_ROW = 14
+# The beams end above the boat, whose colour they share.
+_MAST_ROW, _SEA_ROW = 7, 14
 _RAYS = 48
 _TURN_SECONDS = 5.0
 
@@ -81,7 +84,7 @@ class Harbour:
                 letter = rows[row][column % MIN_SIDE] if inside else "."
                 if letter != ".":
                     self._cells.setdefault(letter, []).append((x, y))
-                else:
+                elif row < _MAST_ROW:
                     # Opposite rays share a place in the list: the lamp has two beams.
                     angle = atan2(y + 0.5 - lamp_y, x + 0.5 - lamp_x)
                     self._rays[int(angle / tau * 2 % 1 * _RAYS)].append((x, y))
@@ -96,5 +99,7 @@ class Harbour:
             inks["~"], inks["-"] = inks["-"], inks["~"]
         for letter, cells in self._cells.items():
             canvas.paint(cells, inks[letter])
+        # Green leads on, and waits on its own side as it does in the menu.
+        canvas.box(canvas.width // 2 - 1, 0, 2, 1, dim(BUTTONS["green"], pulse(now, 0.5)))
         if numbered:
             draw_number(canvas, winner, (self._left + self._scale, 1), colour, self._scale)

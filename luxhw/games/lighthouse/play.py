@@ -69,7 +69,7 @@ class LighthousePlay(Table[Race]):
     def pause_s(self) -> float:
         if self.state.to_act == CHANCE:
             return 0.4
-        return self._settings.show_seconds if self.state.flipped else 0.6
+        return self._settings.show_s if self.state.flipped else 0.6
 
     def prompt(self) -> str:
         state = self.state
@@ -156,7 +156,7 @@ class LighthousePlay(Table[Race]):
     def _stuck(self, before: Race, flip: Flip) -> Iterator[Clip[Race]]:
         says = f"{self.name(before.seat)} cannot sail either way."
         yield _clip(
-            self._settings.show_seconds,
+            self._settings.show_s,
             lambda canvas, _: self._scenes.steering(canvas, before, flip, False, self._now),
             replace(before, flipped=flip),
             says,
@@ -192,7 +192,7 @@ class LighthousePlay(Table[Race]):
 
     def _step(self, before: Race, way: str, steps: int, linger_s: float) -> Clip[Race]:
         return _clip(
-            self._settings.step_seconds + linger_s,
+            self._settings.step_s + linger_s,
             lambda canvas, _: self._scenes.sailing(canvas, before, way, steps, self._now),
             before.under_way(way, steps),
             f"{self.name(before.seat)} sails {way}.",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import sin, tau
 
-from luxhw.games.lighthouse.layout import Layout
+from luxhw.games.lighthouse.layout import TALL_SKY, Layout
 from luxhw.games.lighthouse.rules import DOCK, FORWARD, Guard, Race, Track
 from luxhw.light import palette
 from luxhw.light.canvas import Canvas, Cell
@@ -18,7 +18,7 @@ WATER = (rgb("002c58"), rgb("001c40"))
 CARRIER_WATER = (rgb("007828"), rgb("005c20"))
 PIER = rgb("6c4018")
 ROCK = rgb("686070")
-SAND = rgb("80682c")
+SAND = rgb("685828")
 WAYS = {"forward": palette.BUTTONS["blue"], "back": palette.BUTTONS["red"]}
 
 BEAM_SECONDS = 6.0
@@ -31,13 +31,14 @@ class Sea:
         self._track = track
         self._seats = range(1, players + 1)
         # How many lights make one dot of the lighthouse, the rock and the guard.
-        self._scale = 2 if layout.sky >= 8 and layout.pitch > 1 else 1
+        self._scale = 2 if layout.sky >= TALL_SKY and layout.pitch > 1 else 1
         self._water = {
             seat: [self._fields(seat, range(first, track.isle, 2)) for first in (1, 2)]
             for seat in self._seats
         }
+        self._shoal = [cell for seat in self._seats for cell in self._fields(seat, [track.rock])]
         tower_x = layout.column(track.isle) + layout.pitch - 2 * self._scale
-        self.lamp = (tower_x, max(1, layout.sky - 6 * self._scale))
+        self.lamp = (tower_x, max(self._scale, layout.sky - 6 * self._scale))
         self._beam = self._beam_columns()
 
     def draw_scenery(self, canvas: Canvas, guard: Guard | None, now: float) -> None:
@@ -59,7 +60,7 @@ class Sea:
         canvas.box(rock - scale, layout.sky - scale, layout.pitch + 2 * scale, scale, ROCK)
         if guard == "rock":
             # Only now does the rock's field matter, so only now is it marked in the lanes.
-            canvas.box(rock, layout.sky, layout.pitch, layout.sea, ROCK)
+            canvas.paint(self._shoal, ROCK)
             self.draw_guard(canvas, self.perch("rock", ()), pulse(now, 0.7, 0.65))
 
     def draw_boats(
@@ -73,7 +74,7 @@ class Sea:
         layout = self.layout
         for seat, field in enumerate(boats, 1):
             x, y = layout.column(field), layout.waterline(seat)
-            colour = dim(_SEATS[seat - 1], pulse(now, 1.5, 0.5) if seat == active else 1)
+            colour = dim(_SEATS[seat - 1], pulse(now, 1.5, 0.65) if seat == active else 1)
             if guard == seat:
                 self._draw_homeward_glint(canvas, seat, field, now)
                 if layout.lane == 1 and not blink(now, 0.75):
@@ -84,7 +85,7 @@ class Sea:
                 if guard == seat:
                     canvas.box(x, y - 1, layout.pitch, 1, GUARD)
                 else:
-                    canvas.set(x, y - 1, dim(colour, 0.6))
+                    canvas.set(x, y - 1, dim(colour, 0.75))
 
     def draw_ways(self, canvas: Canvas, race: Race, number: int, now: float) -> None:
         """The fields that each direction would cross, in its button's colour."""

@@ -19,5 +19,5 @@ class Settings(Section):
     rock: Annotated[Whole, Field(ge=1, le=30)] = 7
     discs: Annotated[tuple[Whole, ...], AfterValidator(_six_numbers)] = (1, 2, 3, 4, 5, 6)
     exact: bool = True
-    step_seconds: Annotated[Number, Field(ge=0.2, le=2)] = 0.45
-    show_seconds: Annotated[Number, Field(ge=1, le=10)] = 2.0
+    step_s: Annotated[Number, Field(ge=0.2, le=2)] = 0.45
+    show_s: Annotated[Number, Field(ge=1, le=10)] = 2.0
