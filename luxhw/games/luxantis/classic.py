@@ -14,7 +14,7 @@ from luxhw.games.play import Play
 from luxhw.games.rules import Json
 from luxhw.games.seating import Seating
 from luxhw.games.stage import Stage
-from luxhw.light.canvas import Canvas
+from luxhw.light.canvas import Canvas, Cell
 from luxhw.light.colour import BLACK, WHITE, mix
 from luxhw.light.motion import ease
 from luxhw.light.sprite import Sprite
@@ -54,6 +54,11 @@ class Classic(Mode):
 
     def check(self, stage: Stage) -> None:
         forest_for(stage)
+
+    def home(self, stage: Stage) -> list[Cell]:
+        forest = forest_for(stage)
+        left, top = forest.offset(stage.width, stage.height)
+        return [(left + x, top + y) for x, y in forest.clearing]
 
     def begin(self, stage: Stage, seating: Seating, now: float) -> Play:
         return ClassicPlay(stage, {})

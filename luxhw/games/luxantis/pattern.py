@@ -58,7 +58,7 @@ def weave(
             lone = next(filter(loom.allows, seeds), None)
             if lone is None:
                 break
-            loom.red.add(lone)
+            loom.add(lone)
         yield
     return frozenset(loom.red)
 
@@ -67,6 +67,7 @@ class _Loom:
     def __init__(self, forest: Forest, old: Pattern, wanted: int, rng: Random) -> None:
         self.red: set[Cell] = set()
         self._forest, self._old, self._wanted, self._rng = forest, old, wanted, rng
+        self._repeats_left = len(old) // 3
         self._stretches = _stretches(forest)
         self._patch_size = max(_SMALLEST_PATCH + 1, wanted / _PATCHES)
         # Red cells and those beside them, which new patches avoid so as to stay distinct.
@@ -80,9 +81,13 @@ class _Loom:
         red = self.red
         if cell in red or not self._forest.is_path(cell):
             return False
-        if cell in self._old and len(red & self._old) >= len(self._old) // 3:
+        if cell in self._old and not self._repeats_left:
             return False
         return not any(map(red.issuperset, self._stretches.get(cell, ())))
+
+    def add(self, cell: Cell) -> None:
+        self.red.add(cell)
+        self._repeats_left -= cell in self._old
 
     def add_patch(self, seed: Cell) -> bool:
         if seed in self._taken:
@@ -91,13 +96,14 @@ class _Loom:
         patch, front = [], [seed]
         for cell in front:
             if cell not in self._taken and self.allows(cell):
-                self.red.add(cell)
+                self.add(cell)
                 patch.append(cell)
                 if len(patch) == size:
                     break
                 front += around(cell)
         if len(patch) < _SMALLEST_PATCH:
             self.red.difference_update(patch)
+            self._repeats_left += len(self._old.intersection(patch))
             return False
         self._taken.update(front, *map(around, patch))
         return True
@@ -106,7 +112,7 @@ class _Loom:
         before = self.missing
         for cell in cells:
             if self.missing and not self.red.isdisjoint(around(cell)) and self.allows(cell):
-                self.red.add(cell)
+                self.add(cell)
         return self.missing < before
 
 

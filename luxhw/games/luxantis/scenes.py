@@ -1,0 +1,159 @@
+"""The scenes that take the whole matrix: the castle board, the die, creatures and the endings.
+
+Each is laid out on 16×16 lights, and grown by whole steps on a larger matrix.
+"""
+
+from collections.abc import Collection
+from math import cos, pi, sin, tau
+
+from luxhw.games.luxantis import art, colours
+from luxhw.games.luxantis.castle import TOP_ROW, Castle, Creature
+from luxhw.games.luxantis.deck import creature_of
+from luxhw.games.luxantis.trail import HEADINGS
+from luxhw.light.canvas import Canvas
+from luxhw.light.colour import WHITE, Colour, dim, mix, rgb
+from luxhw.light.motion import blink, ease, pulse, ramp
+from luxhw.light.palette import BUTTONS, SEATS
+from luxhw.light.sprite import Sprite
+
+_SIDE = 16
+_COLUMN_WIDTH, _ROW_HEIGHT, _TOP = 4, 3, 3
+_TREE = rgb("007818")
+
+
+class _Sheet:
+    def __init__(self, canvas: Canvas) -> None:
+        self._canvas = canvas
+        self._scale = min(canvas.width, canvas.height) // _SIDE
+        self._left = (canvas.width - _SIDE * self._scale) // 2
+        self._top = (canvas.height - _SIDE * self._scale) // 2
+
+    def _at(self, x: float, y: float) -> tuple[int, int]:
+        return self._left + round(x * self._scale), self._top + round(y * self._scale)
+
+    def box(self, x: float, y: float, width: int, height: int, colour: Colour) -> None:
+        self._canvas.box(*self._at(x, y), width * self._scale, height * self._scale, colour)
+
+    def put(self, sprite: Sprite, x: float, y: float, level: float = 1) -> None:
+        sprite.draw(self._canvas, self._at(x, y), self._scale, level)
+
+    def sparks(self, x: float, y: float, radius: float, colour: Colour, count: int = 8) -> None:
+        for spark in range(count):
+            angle = tau * spark / count
+            self.box(x + radius * cos(angle), y + radius * sin(angle), 1, 1, colour)
+
+
+def likeness(creature: Creature) -> art.Likeness:
+    return art.LIKENESSES[creature_of(creature.card)]
+
+
+def draw_castle(
+    canvas: Canvas,
+    castle: Castle,
+    elapsed: float,
+    *,
+    chosen: Collection[Creature] = (),
+    covering: str = "",
+    risen: float = 0,
+) -> None:
+    """Each creature stands on a light for each of its objects: amber, or green once covered.
+
+    The `chosen` ones beat, and have `risen` that share of a row. `covering` is being covered.
+    """
+    sheet = _Sheet(canvas)
+    sheet.put(art.BATTLEMENTS, 0, 0)
+    for index, column in enumerate(castle.columns):
+        for creature in column:
+            x, y = index * _COLUMN_WIDTH, _TOP + (TOP_ROW - creature.row) * _ROW_HEIGHT + 0.0
+            level = 0.5 if chosen else 1.0
+            if creature in chosen:
+                level, y = pulse(elapsed, 1.5, low=0.7), y - risen * _ROW_HEIGHT
+            sheet.put(likeness(creature).token, x, y, level)
+            sheet.box(x, y + 2, len(creature.card), 1, dim(_TREE, level + 0.2))
+            sheet.box(x, y + 2, len(creature.needs), 1, dim(colours.TREASURE, level))
+            if covering and covering in creature.needs:
+                tile = WHITE if elapsed < 1 and blink(elapsed) else _TREE
+                sheet.box(x + len(creature.needs) - 1, y + 2, 1, 1, tile)
+
+
+def draw_pile(canvas: Canvas, castle: Castle) -> None:
+    """A light for each creature still to come, below the castle board."""
+    sheet, count = _Sheet(canvas), min(len(castle.pile), _SIDE // 2)
+    for card in range(count):
+        sheet.box(_SIDE // 2 - count + 2 * card, _SIDE - 1, 1, 1, dim(colours.SHADOW, 0.6))
+
+
+def draw_column_choice(canvas: Canvas, castle: Castle, column: int, elapsed: float) -> None:
+    """A green bar under the column, between the colours of the buttons that move it."""
+    creatures = castle.columns[column - 1]
+    draw_castle(canvas, castle, elapsed, chosen=creatures)
+    sheet, x = _Sheet(canvas), (column - 1) * _COLUMN_WIDTH
+    sheet.box(x, _SIDE - 1, 3, 1, BUTTONS["green"])
+    if column > castle.movable[0]:
+        sheet.box(x - 2, _SIDE - 1, 1, 1, BUTTONS["red"])
+    if column < castle.movable[-1]:
+        sheet.box(x + 4, _SIDE - 1, 1, 1, BUTTONS["blue"])
+    # A spark climbs to the row that the column would reach.
+    above = _TOP + (TOP_ROW - creatures[0].row) * _ROW_HEIGHT - 1
+    sheet.box(x + 1, above - int(elapsed * 3) % _ROW_HEIGHT, 1, 1, WHITE)
+
+
+def draw_tumble(canvas: Canvas, colour: Colour, share: float) -> None:
+    """The die, in its roller's colour, bounces in and turns over twice."""
+    sheet = _Sheet(canvas)
+    side = 6 + 2 * round(3 * share)
+    width = max(2, 2 * round(side / 2 * abs(cos(2 * pi * share))))
+    x, y = 8 - width // 2, 8 - side // 2 - round(4 * (1 - share) * abs(cos(2 * pi * share)))
+    sheet.box(x + 1, y, width - 2, side, dim(colour, 0.6))
+    sheet.box(x, y + 1, width, side - 2, dim(colour, 0.6))
+
+
+def draw_face(canvas: Canvas, face: str, elapsed: float, calling: bool) -> None:
+    """If it is `calling` for its button, that button's side of the matrix beats."""
+    sheet = _Sheet(canvas)
+    sheet.put(art.DIE, 2, 2)
+    sheet.put(art.FACES[face], 4, 4)
+    if calling:
+        draw_call(canvas, face, elapsed)
+
+
+def draw_call(canvas: Canvas, key: str, elapsed: float) -> None:
+    (dx, dy), colour = HEADINGS[key], dim(BUTTONS[key], pulse(elapsed, low=0.3))
+    width, height = canvas.width, canvas.height
+    if dx:
+        canvas.box(0 if dx < 0 else width - 1, height // 4, 1, height - height // 4 * 2, colour)
+    else:
+        canvas.box(width // 4, 0 if dy < 0 else height - 1, width - width // 4 * 2, 1, colour)
+
+
+def draw_entrance(canvas: Canvas, creature: Creature, elapsed: float) -> None:
+    """A creature climbs into view, and shows how many objects it takes."""
+    sheet, count = _Sheet(canvas), len(creature.card)
+    sheet.put(likeness(creature).portrait, 2, 1 + 9 * (1 - ease(elapsed, 0.4)))
+    for index in range(count if elapsed > 0.4 else 0):
+        colour = colours.TREASURE if index < len(creature.needs) else _TREE
+        sheet.box(9 - 2 * count + 4 * index, 13, 2, 2, colour)
+
+
+def draw_vanquishing(canvas: Canvas, creature: Creature, share: float) -> None:
+    """The creature fades, and bursts into light."""
+    sheet, burst = _Sheet(canvas), ramp(share - 0.35, 0.65)
+    sheet.put(likeness(creature).portrait, 2, 3, 1 - ramp(burst, 0.6))
+    if burst:
+        sheet.sparks(7.5, 7.5, 1 + 9 * burst, mix(WHITE, colours.TREASURE, burst), 16)
+        sheet.sparks(7.5, 7.5, 1 + 5 * burst, dim(likeness(creature).colour, 1.3 - burst))
+
+
+def draw_victory(canvas: Canvas, elapsed: float) -> None:
+    sheet = _Sheet(canvas)
+    for index, (x, y) in enumerate(((2, 2), (13, 3), (8, 1), (1, 6))):
+        share = (elapsed / 1.6 + index / 4) % 1
+        sheet.sparks(x, y, 4 * share, dim(SEATS[index][1], 1.3 - share))
+    sheet.put(art.SAVED_CASTLE, 2, 4)
+
+
+def draw_defeat(canvas: Canvas, elapsed: float) -> None:
+    """Night falls on the castle, and a bat circles it."""
+    sheet = _Sheet(canvas)
+    sheet.put(art.CASTLE_ICON if elapsed < 0.8 else art.FALLEN_CASTLE, 2, 4)
+    sheet.put(art.LIKENESSES["bat"].token, 6.5 + 6 * sin(elapsed), 1 + sin(2.5 * elapsed))

@@ -1,0 +1,204 @@
+"""Each action of guided play, told in clips."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from luxhw.games.luxantis import colours, scenes, words
+from luxhw.games.luxantis.castle import Creature
+from luxhw.games.luxantis.forest import Place
+from luxhw.games.luxantis.lights import Lights, show_seconds
+from luxhw.games.luxantis.rules import Quest
+from luxhw.games.luxantis.woods import Woods, seat_colour
+from luxhw.games.seating import Seating
+from luxhw.games.stage import Stage
+from luxhw.games.table import Clip
+from luxhw.light.canvas import Canvas, Cell
+from luxhw.light.motion import blink, ease
+
+Clips = Iterator[Clip[Quest]]
+Draw = Callable[[Canvas, float], None]
+
+_TUMBLE_S = 0.9
+_FACE_S = 1.3
+_PARADE_S = 3.0
+_STARTLE_S = 1.0
+_FLIGHT_STEP_S = 0.14
+_PERSON_STEP_S, _COMPUTER_STEP_S = 0.12, 0.3
+_SHOWN = {
+    "black": "The vortex! Remember where the red lights are.",
+    "red": "Ghost lights! Who stands on red?",
+    "blue": "Fireflies! Who stands on blue?",
+}
+
+
+class Story:
+    """Until a pattern's lights are out, clips show the state from before the roll."""
+
+    def __init__(self, stage: Stage, woods: Woods, seating: Seating, name: words.Namer) -> None:
+        self._stage, self._woods, self._seating, self._name = stage, woods, seating, name
+        self.lights = Lights(woods.forest, stage)
+
+    def draw_forest(
+        self, canvas: Canvas, state: Quest, now: float, figures: Mapping[int, Cell] | None = None
+    ) -> None:
+        self._woods.draw_ground(canvas)
+        self._woods.draw_needs(canvas, state.castle.needs, now)
+        self._woods.draw_figures(
+            canvas, self._woods.figures(state) if figures is None else figures, now
+        )
+
+    def draw_objects(self, canvas: Canvas, state: Quest, needs: str, elapsed: float) -> None:
+        """The forest with only these objects lit, and blinking."""
+        self._woods.draw_ground(canvas)
+        self._woods.draw_pointed(canvas, needs, elapsed)
+        self._woods.draw_figures(canvas, self._woods.figures(state), elapsed)
+
+    def call_vortex(self, state: Quest) -> Clips:
+        """Shows the creatures, and holds the vortex back until the players are watching."""
+        waits = "human" in self._seating.players
+
+        def draw(canvas: Canvas, elapsed: float) -> None:
+            if elapsed < _PARADE_S:
+                scenes.draw_castle(canvas, state.castle, elapsed)
+                scenes.draw_pile(canvas, state.castle)
+            else:
+                scenes.draw_face(canvas, "black", elapsed, calling=True)
+
+        says = "Shadow creatures march on the castle!" + waits * " Press black for the vortex."
+        yield Clip(_PARADE_S, draw, state, says, waits_for="black" if waits else None)
+
+    def tell(self, before: Quest, action: str, after: Quest, trail: Sequence[Cell] = ()) -> Clips:
+        """`trail` is the way that the player drew, if any."""
+        verb, _, rest = action.partition(" ")
+        if verb == "move":
+            yield from self._move(before, after, trail)
+        elif verb == "advance":
+            yield self._advance(before, int(rest))
+        elif verb == "roll":
+            yield from self._roll(before, rest, after)
+        elif verb == "vortex":
+            yield from self._reveal(before, "black", after)
+        for creature in words.beaten(before, after):
+            yield self._vanquishing(after, creature)
+        for creature in words.newcomers(before, after):
+            yield from self._entrance(after, creature)
+        if after.steps:
+            yield self.hail(after)
+
+    def hail(self, state: Quest) -> Clip[Quest]:
+        """A ring closes on the figure whose turn it is."""
+        cell, colour = self._woods.figures(state)[state.seat], seat_colour(state.seat)
+
+        def draw(canvas: Canvas, elapsed: float) -> None:
+            self.draw_forest(canvas, state, elapsed)
+            self._woods.draw_ring(canvas, [cell], 4 - 6 * elapsed, colour)
+
+        return Clip(0.6, draw, state, skippable=True)
+
+    def _move(self, before: Quest, after: Quest, trail: Sequence[Cell]) -> Clips:
+        woods, seat = self._woods, before.seat
+        goal = after.figures[seat - 1]
+        way = trail or woods.cells_along(_way(before, goal), seat)
+        others = {other: cell for other, cell in woods.figures(before).items() if other != seat}
+        step_s = _PERSON_STEP_S if self._seating.is_human(seat) else _COMPUTER_STEP_S
+
+        def walk(canvas: Canvas, elapsed: float) -> None:
+            self.draw_forest(canvas, before, elapsed, others)
+            woods.draw_walker(canvas, way, seat, 1 + elapsed / step_s)
+
+        def burst(canvas: Canvas, elapsed: float) -> None:
+            self.draw_forest(canvas, after, elapsed)
+            woods.draw_burst(canvas, goal, elapsed / 0.7)
+
+        def cover(canvas: Canvas, elapsed: float) -> None:
+            scenes.draw_castle(canvas, before.castle, elapsed, covering=letter)
+            scenes.draw_pile(canvas, before.castle)
+
+        yield Clip(step_s * len(way), walk, after, skippable=True)
+        if (letter := after.forest.letters.get(goal, "")) in before.castle.needs:
+            yield Clip(0.7, burst, after, skippable=True)
+            yield Clip(1.6, cover, after, skippable=True)
+
+    def _advance(self, state: Quest, column: int) -> Clip[Quest]:
+        rising = state.castle.columns[column - 1]
+
+        def draw(canvas: Canvas, elapsed: float) -> None:
+            scenes.draw_castle(canvas, state.castle, 0, chosen=rising, risen=ease(elapsed, 0.8))
+
+        return Clip(1.3, draw, state, skippable=True)
+
+    def _vanquishing(self, state: Quest, creature: Creature) -> Clip[Quest]:
+        def draw(canvas: Canvas, elapsed: float) -> None:
+            scenes.draw_vanquishing(canvas, creature, elapsed / 1.5)
+
+        return Clip(1.5, draw, state, skippable=True)
+
+    def _entrance(self, state: Quest, creature: Creature) -> Clips:
+        def enter(canvas: Canvas, elapsed: float) -> None:
+            scenes.draw_entrance(canvas, creature, elapsed)
+
+        def point(canvas: Canvas, elapsed: float) -> None:
+            self.draw_objects(canvas, state, creature.needs, elapsed)
+
+        yield Clip(1.4, enter, state, skippable=True)
+        yield Clip(1.5, point, state, skippable=True)
+
+    def _roll(self, before: Quest, face: str, after: Quest) -> Clips:
+        who, shows = self._name(before.roller), {"die": face}
+        waits = face != "shadow" and self._seating.is_human(before.roller)
+
+        def tumble(canvas: Canvas, elapsed: float) -> None:
+            scenes.draw_tumble(canvas, seat_colour(before.roller), elapsed / _TUMBLE_S)
+
+        def lie(canvas: Canvas, elapsed: float) -> None:
+            scenes.draw_face(canvas, face, elapsed, calling=waits)
+
+        says = f"{who} rolled {words.FACE_NAMES[face]}." + waits * f" Press {face}."
+        yield Clip(_TUMBLE_S, tumble, before, f"{who} rolls.", shows={"die": "rolling"})
+        yield Clip(_FACE_S, lie, before, says, waits_for=face if waits else None, shows=shows)
+        if face in ("red", "blue"):
+            yield from self._reveal(before, face, after)
+        elif after.phase == "lost":
+            column = next(n for n, cards in enumerate(before.castle.columns, 1) if cards)
+            storm = self._advance(before, column)
+            yield Clip(storm.seconds, storm.draw, before, "No column can hold.", shows=shows)
+
+    def _reveal(self, before: Quest, button: str, after: Quest) -> Clips:
+        woods, show = self._woods, self.lights.of(after.red)
+        seconds, figures = show_seconds(self._stage, button), woods.figures(before)
+        on_paths = [cell for cell in figures.values() if woods.forest.is_path(cell)]
+        off_paths = {seat: cell for seat, cell in figures.items() if cell not in on_paths}
+
+        def draw(canvas: Canvas, elapsed: float) -> None:
+            woods.draw_ground(canvas)
+            show.draw(canvas, button, elapsed, seconds)
+            # Like the published game's clear pawns, figures let the light through.
+            woods.draw_figures(canvas, figures if blink(elapsed, 1) else off_paths, elapsed)
+
+        shows = {} if before.phase == "opening" else {"die": button}
+        yield Clip(seconds, draw, before, _SHOWN[button], shows=shows | {"lights": button})
+        if seats := words.caught(before, after):
+            says = f"Back to the clearing, {words.listed(map(self._name, seats))}!"
+            yield Clip(*self._flight(before, seats), before, says, shows=shows)
+
+    def _flight(self, state: Quest, seats: list[int]) -> tuple[float, Draw]:
+        """Caught figures are ringed in red, then run home."""
+        woods = self._woods
+        ways = {s: woods.cells_along(woods.forest.way_home(state.figures[s - 1]), s) for s in seats}
+        others = {seat: cell for seat, cell in woods.figures(state).items() if seat not in ways}
+        starts = [way[0] for way in ways.values()]
+
+        def draw(canvas: Canvas, elapsed: float) -> None:
+            self.draw_forest(canvas, state, elapsed, others)
+            if elapsed < _STARTLE_S:
+                woods.draw_ring(canvas, starts, max(1, 3 - 5 * elapsed), colours.GHOST_LIGHT)
+            for seat, way in ways.items():
+                woods.draw_walker(canvas, way, seat, max(elapsed - _STARTLE_S, 0) / _FLIGHT_STEP_S)
+
+        return _STARTLE_S + _FLIGHT_STEP_S * (max(map(len, ways.values())) + 3), draw
+
+
+def _way(state: Quest, goal: Place) -> list[Place]:
+    way = [goal]
+    while state.ways[way[-1]] != way[-1]:
+        way.append(state.ways[way[-1]])
+    return way[::-1]
