@@ -1,10 +1,15 @@
 """What a check has to say."""
 
+import re
 from dataclasses import asdict, dataclass
 from typing import Literal
 
 # A fault stops play. A warning may spoil it.
 Level = Literal["ok", "warning", "fault"]
+
+FIX = "Run: sudo luxhw doctor --fix"
+REINSTALL = "Run the installer again: sudo systemd/install.sh"
+SEE_JOURNAL = "See what it says: journalctl -u luxhw -e"
 
 
 @dataclass(frozen=True)
@@ -28,3 +33,9 @@ def warning(check: str, message: str, cure: str) -> Finding:
 
 def fault(check: str, message: str, cure: str) -> Finding:
     return Finding(check, "fault", message, cure)
+
+
+def retold(check: str, level: Level, text: str, else_cure: str = SEE_JOURNAL) -> Finding:
+    """From an error's text, which gives its cause in the first sentence and then its cure."""
+    message, *cure = re.split(r"(?<=\.)\s+(?=[A-Z`])", text.strip(), maxsplit=1)
+    return Finding(check, level, message, cure[0] if cure else else_cure)

@@ -1,0 +1,85 @@
+import json
+import shutil
+import subprocess
+import textwrap
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from luxhw.cli.client import ask, daemon_port
+from luxhw.cli.options import config_option, state_option
+from luxhw.doctor import Finding, examine, setup
+from luxhw.doctor.service import ask_systemd
+from luxhw.errors import LuxError
+
+ROOT = Path("/")
+_MARKS = {"ok": ("ok", "green"), "warning": ("warning", "yellow"), "fault": ("FAULT", "red")}
+_INDENT = " " * 21
+
+
+@click.command()
+@config_option
+@state_option
+@click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
+@click.option("--fix", is_flag=True, help="First suit the boot files and service to the config.")
+def command(config_path: Path | None, state_dir: Path, as_json: bool, fix: bool) -> None:
+    """Check this machine and its wiring.
+
+    Exits with 1 if something would stop play.
+    """
+    if fix:
+        _fix(config_path)
+    findings = examine(config_path, state_dir, ROOT, _daemon_status(config_path))
+    playable = all(finding.level != "fault" for finding in findings)
+    if as_json:
+        click.echo(json.dumps({"ok": playable, "findings": [f.as_json() for f in findings]}))
+    else:
+        for finding in findings:
+            _print(finding)
+        click.echo(f"\n{_verdict(findings)}")
+    click.get_current_context().exit(0 if playable else 1)
+
+
+def _daemon_status(config_path: Path | None) -> Mapping[str, Any] | None:
+    with suppress(LuxError):
+        status = ask(daemon_port(config_path), "/api/status", timeout_s=5)
+        # A demo has mock boards, so it says nothing of this machine's.
+        if isinstance(status, dict) and "boards" in status and status.get("demo") is False:
+            return status
+    return None
+
+
+def _fix(config_path: Path | None) -> None:
+    edits = setup.plan(setup.needs_of(config_path, ROOT), ROOT)
+    setup.apply(edits, ROOT)
+    for edit in edits:
+        click.echo(f"changed {edit.describe()}\n", err=True)
+    if any(edit.path == setup.AS_ROOT for edit in edits) and ask_systemd(ROOT):
+        subprocess.run(["systemctl", "daemon-reload"], check=False)
+        subprocess.run(["systemctl", "try-restart", "luxhw.service"], check=False)
+
+
+def _print(finding: Finding) -> None:
+    word, colour = _MARKS[finding.level]
+    mark = click.style(f"{word:8}", fg=colour)
+    click.echo(f"{mark} {finding.check:11} {_wrap(finding.message)}")
+    if finding.cure:
+        click.secho(_INDENT + _wrap(finding.cure), bold=True)
+
+
+def _wrap(text: str) -> str:
+    width = max(shutil.get_terminal_size((100, 24)).columns - len(_INDENT) - 1, 40)
+    lines = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+    return f"\n{_INDENT}".join(lines)
+
+
+def _verdict(findings: list[Finding]) -> str:
+    levels = [finding.level for finding in findings]
+    if faults := levels.count("fault"):
+        return f"{faults} fault{'s' * (faults != 1)} would stop play. Start with the first."
+    if "warning" in levels:
+        return "Nothing stops play, but see the warnings."
+    return "All is well. To check the wires themselves, run: luxhw selftest"

@@ -1,0 +1,56 @@
+"""Proves that the hardware libraries import. The installer runs it before it switches versions."""
+
+import os
+import sys
+from contextlib import chdir
+from importlib import import_module
+from tempfile import TemporaryDirectory
+
+from luxhw.config.load import load_config
+from luxhw.config.model import Config
+from luxhw.errors import LuxError
+from luxhw.hardware import pi
+
+# Each with a name that it must have: one release of lgpio is an empty module.
+LIBRARIES = {
+    "lgpio": "gpiochip_open",
+    "gpiozero.pins.lgpio": "LGPIOFactory",
+    "spidev": "SpiDev",
+    "rpi_ws281x": "PixelStrip",
+    "serial": "Serial",
+    "cobs.cobs": "encode",
+    "luxhw.daemon.startup": "run_daemon",
+    "luxhw.daemon.daemon": "Daemon",
+    "luxhw.web.server": "serve",
+}
+
+
+def wanted(config: Config, this_pi: pi.Pi | None) -> dict[str, str]:
+    """Blinka imports only on a Pi that it knows, so it is tried only if it will be used."""
+    if this_pi and config.forest.enabled and this_pi.driver(config.forest.leds) == "neopixel":
+        return LIBRARIES | {"neopixel": "NeoPixel"}
+    return LIBRARIES
+
+
+def prove(libraries: dict[str, str]) -> None:
+    failures = []
+    with TemporaryDirectory() as folder, chdir(folder):  # lgpio makes a pipe where it is imported
+        for module, name in libraries.items():
+            try:
+                getattr(import_module(module), name)
+            except Exception as error:
+                failures.append(f"{module} does not import: {error}")
+    if failures:
+        raise LuxError(
+            "\n".join(failures) + "\nUpdate the system (sudo apt update && sudo apt full-upgrade), "
+            "then run the installer again."
+        )
+
+
+if __name__ == "__main__":
+    os.environ["BLINKA_SKIP_DEPENDENCY_CHECK"] = "1"  # or it would run pip
+    try:
+        prove(wanted(load_config(), pi.detect()))
+    except LuxError as error:
+        sys.exit(str(error))
+    print("The config is valid, and the hardware libraries import.")

@@ -1,0 +1,229 @@
+"""Sets the machine up for the config: the boot files, audio, and root for the pins that need it.
+
+The installer runs this module, and `luxhw doctor --fix` calls it. It imports only the standard
+library until it reads the config, so that a dry run and an uninstall work with nothing installed.
+"""
+
+import argparse
+import difflib
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from luxhw import assets, places
+from luxhw.doctor import bootfiles
+from luxhw.errors import LuxError
+
+BOOT_CONFIG = Path("boot/firmware/config.txt")
+CMDLINE = Path("boot/firmware/cmdline.txt")
+NO_AUDIO = Path("etc/modprobe.d/luxhw.conf")
+AS_ROOT = Path("etc/systemd/system/luxhw.service.d/root.conf")
+UNIT = Path("etc/systemd/system/luxhw.service")
+REBOOT_DUE = Path("run/luxhw-reboot-due")
+BACKUP_SUFFIX = ".before-luxhw"
+
+# Holds a 32×32 RGB frame with any driver, so that a larger matrix needs no reboot.
+SPI_BUFFER_BYTES = 32768
+# SPI's rate follows the core clock, which must therefore stand still. A Pi 5's does not follow
+# it. Each model reads only its own lines, so the card can move from one to another.
+CORE_MHZ = {"pi0": 250, "pi3": 250, "pi4": 500}
+
+_NO_AUDIO_TEXT = "# The LEDs use PWM, as the headphone socket would.\nblacklist snd_bcm2835\n"
+
+
+@dataclass(frozen=True)
+class Needs:
+    spi_buffer_bytes: int = 0  # 0: no SPI
+    no_audio: bool = False
+    as_root: bool = False
+
+
+@dataclass(frozen=True)
+class Edit:
+    path: Path  # below the root
+    before: str | None  # None: no such file
+    after: str | None
+
+    def describe(self) -> str:
+        before, after = (self.before or "").splitlines(), (self.after or "").splitlines()
+        changes = [line for line in difflib.ndiff(before, after) if line[0] in "+-"]
+        heading = f"/{self.path}{' (removed)' if self.after is None else ''}"
+        return "\n    ".join([heading, *(changes if self.after is not None else [])])
+
+
+def needs_of(config_path: Path | None, root: Path) -> Needs:
+    from luxhw.config.load import load_config
+    from luxhw.hardware import pi, pins
+
+    forest = load_config(config_path).forest
+    leds, this_pi = forest.leds, pi.detect(root)
+    if not forest.enabled or leds.driver == "mock":
+        return Needs()
+    if this_pi is None:  # an image that is being built on another machine
+        return Needs(SPI_BUFFER_BYTES if leds.pin == pins.SPI_DATA else 0)
+    if reason := this_pi.unfit(leds):
+        raise LuxError(reason)
+    route = this_pi.route(leds)
+    buffer = max(SPI_BUFFER_BYTES, this_pi.spi_buffer_needed(leds)) if route == "spi" else 0
+    return Needs(buffer, no_audio=route == "pwm", as_root=this_pi.needs_root(leds))
+
+
+def plan(needs: Needs, root: Path) -> list[Edit]:
+    """All that must change. `Needs()` undoes everything."""
+    drop_in = read(assets.folder("systemd") / "luxhw-root.conf") if needs.as_root else None
+    wanted = {
+        **dict(_boot_files(needs, root)),
+        NO_AUDIO: _NO_AUDIO_TEXT if needs.no_audio else None,
+        AS_ROOT: drop_in,
+    }
+    edits = (Edit(path, read(root / path), text) for path, text in wanted.items())
+    return [edit for edit in edits if edit.before != edit.after]
+
+
+def _boot_files(needs: Needs, root: Path) -> Iterator[tuple[Path, str]]:
+    config, cmdline = read(root / BOOT_CONFIG), read(root / CMDLINE)
+    if config is None or cmdline is None:
+        return
+    sections = {}
+    if needs.spi_buffer_bytes:
+        sections["all"] = ["dtparam=spi=on"]
+        for model, mhz in CORE_MHZ.items():
+            sections[model] = [f"core_freq={mhz}", f"core_freq_min={mhz}"]
+        size = max(needs.spi_buffer_bytes, bootfiles.buffer_bytes(cmdline) or 0)
+        yield CMDLINE, bootfiles.with_buffer(cmdline, size)
+    elif bootfiles.with_block(config, {}) != config and (old := read(_backup(root / CMDLINE))):
+        # Only this one word goes back: the rest of the line may have changed since.
+        yield CMDLINE, bootfiles.with_buffer(cmdline, bootfiles.buffer_bytes(old))
+    yield BOOT_CONFIG, bootfiles.with_block(config, sections)
+
+
+def network_edit(network: str, root: Path) -> list[Edit]:
+    import tomlkit
+
+    from luxhw.config.load import load_config
+    from luxhw.textfile import read_text
+
+    path = places.CONFIG.relative_to("/")
+    if load_config(root / path).web.network == network:
+        return []
+    before = read_text(root / path)
+    try:
+        document = tomlkit.parse(before)
+    except ValueError:  # luxhw reads some spellings, such as True, that TOML does not
+        raise LuxError(f'In /{path}, set network = "{network}" under [web] by hand.') from None
+    document.setdefault("web", tomlkit.table())["network"] = network
+    return [Edit(path, before, document.as_string())]
+
+
+def apply(edits: list[Edit], root: Path) -> None:
+    for edit in edits:
+        path = root / edit.path
+        try:
+            if edit.path in (BOOT_CONFIG, CMDLINE):
+                _replace_boot_file(path, edit)
+            elif edit.after is not None:
+                _write(path, edit.after)
+            else:
+                path.unlink()
+                if edit.path == AS_ROOT:
+                    with suppress(OSError):  # the owner's own drop-ins stay
+                        path.parent.rmdir()
+            if edit.path in (BOOT_CONFIG, CMDLINE, NO_AUDIO):
+                _write(root / REBOOT_DUE, "")
+        except OSError as error:
+            cure = (
+                "Run this with sudo."
+                if isinstance(error, PermissionError)
+                else "Check that the card is neither full nor read-only."
+            )
+            raise LuxError(f"{path} cannot be changed ({error.strerror}). {cure}") from None
+
+
+def _replace_boot_file(path: Path, edit: Edit) -> None:
+    assert edit.before is not None and edit.after is not None
+    backup = _backup(path)
+    if not backup.exists():
+        _write(backup, edit.before)
+    _write(path, edit.after)
+    if read(backup) == edit.after:
+        backup.unlink()
+
+
+def _backup(path: Path) -> Path:
+    return path.with_name(path.name + BACKUP_SUFFIX)
+
+
+def read(path: Path) -> str | None:
+    """Keeps line ends and odd bytes, so that writing it back changes nothing."""
+    try:
+        return path.read_bytes().decode(errors="surrogateescape")
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise LuxError(f"{path} cannot be read ({error.strerror}). Run this with sudo.") from None
+
+
+def _write(path: Path, text: str) -> None:
+    """Whole or not at all: a Pi with half a cmdline.txt does not boot."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(path.name + ".new")
+    try:
+        with draft.open("wb") as file:
+            file.write(text.encode(errors="surrogateescape"))
+            file.flush()
+            if path.exists():
+                old = path.stat()
+                with suppress(OSError):  # the boot partition has neither owners nor modes
+                    draft.chmod(old.st_mode)
+                    os.chown(draft, old.st_uid, old.st_gid)
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
+
+
+def main(arguments: list[str], root: Path = Path("/")) -> None:
+    parser = argparse.ArgumentParser(description="The installer's edits to this machine.")
+    parser.add_argument("--dry-run", action="store_true")
+    parser.add_argument("--undo", action="store_true")
+    parser.add_argument("--network", choices=["home", "loopback"])
+    options = parser.parse_args(arguments)
+    config = root / places.CONFIG.relative_to("/")
+    try:
+        needs = Needs() if options.undo else needs_of(config if config.exists() else None, root)
+    except ImportError:
+        if not options.dry_run:
+            raise
+        print("With nothing installed to read the config, this assumes the default wiring.")
+        needs = Needs(SPI_BUFFER_BYTES)
+    edits = plan(needs, root)
+    if options.network and options.dry_run:
+        print(f'would set network = "{options.network}" under [web] in {places.CONFIG}')
+    elif options.network:
+        edits += network_edit(options.network, root)
+    if not options.dry_run:
+        apply(edits, root)
+    for edit in edits:
+        print("would change" if options.dry_run else "changed", edit.describe())
+    if needs.spi_buffer_bytes and not (root / BOOT_CONFIG).exists():
+        print(f"There is no /{BOOT_CONFIG}, so SPI is left as it is.")
+    elif not edits:
+        print("Nothing to change.")
+
+
+if __name__ == "__main__":
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        main(sys.argv[1:])
+    except LuxError as error:
+        sys.exit(str(error))

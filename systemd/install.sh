@@ -1,0 +1,296 @@
+#!/bin/bash
+# Installs luxhw as a service that starts at power-on. docs/install.md tells the whole story.
+#
+# Each version is built in a folder of its own and tried there. Only then does one symbolic link
+# move, so a failure or a power cut at any moment leaves a version that starts.
+set -euo pipefail
+umask 022
+export PATH=/usr/sbin:/usr/bin:/sbin:/bin
+unset PYTHONPATH PYTHONHOME
+
+SOURCE=$(dirname "$(dirname "$(readlink -f "$0")")")
+PREFIX=/opt/luxhw
+CURRENT=$PREFIX/current
+CONFIG=/etc/luxhw/luxhw.toml
+STATE=/var/lib/luxhw
+COMMAND=/usr/local/bin/luxhw
+UNITS=/etc/systemd/system
+RULES=/etc/udev/rules.d/70-luxhw.rules
+REBOOT_DUE=/run/luxhw-reboot-due
+
+dry_run=false uninstall=false purge=false network=
+release='' previous='' switched=false
+extras=spi,ws281x pillow_from_apt=false
+
+usage() {
+    cat <<EOF
+Usage: sudo $0 [OPTION]...
+
+Installs luxhw. Run again, it upgrades, and keeps the config and the saved games.
+
+  --dry-run           say what would be done, and change nothing; needs no sudo
+  --network home      open the tablet page to paired devices on the home network
+  --network loopback  keep the page to this Pi
+  --uninstall         remove luxhw, but keep the config and the saved games
+  --purge             with --uninstall: delete those too
+EOF
+}
+
+step() { printf '\n==> %s\n' "$*"; }
+die() { printf '\n%s\n' "$*" >&2; exit 1; }
+booted() { [[ -d /run/systemd/system ]]; } # not so in a chroot, as when an image is built
+has_package() { [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }
+
+# Every change to the machine goes through here.
+run() {
+    if $dry_run; then echo "would run: $*"; else "$@"; fi
+}
+
+# put FILE TARGET, whole or not at all.
+put() {
+    run install -D -m 644 "$1" "$2.new"
+    run sync "$2.new"
+    run mv "$2.new" "$2"
+}
+
+# The boot files and the like are edited by luxhw/doctor/setup.py, as `luxhw doctor --fix` does.
+# This way of calling it works with nothing installed, and with an installation that is broken.
+setup_from_source() {
+    local python=$CURRENT/bin/python
+    [[ -x $python ]] || python=python3
+    if $dry_run; then set -- --dry-run "$@"; fi
+    PYTHONPATH=$SOURCE "$python" -B -P -m luxhw.doctor.setup "$@"
+}
+
+read_options() {
+    while (($#)); do
+        case $1 in
+            --dry-run) dry_run=true ;;
+            --uninstall) uninstall=true ;;
+            --purge) purge=true ;;
+            --network | --network=*)
+                if [[ $1 == *=* ]]; then network=${1#*=}; else network=${2-}; shift; fi
+                network=${network,,}
+                [[ $network == home || $network == loopback ]] ||
+                    die "--network takes home or loopback."
+                ;;
+            -h | --help) usage; exit ;;
+            *) die "Unknown option: $1. To see the options, run: $0 --help" ;;
+        esac
+        shift
+    done
+    if $purge && ! $uninstall; then die "--purge goes with --uninstall."; fi
+}
+
+check_machine() {
+    $dry_run || ((EUID == 0)) || die "This needs root. Run it again with sudo in front."
+    if ! command -v apt-get >/dev/null || ! command -v systemctl >/dev/null; then
+        die "This needs Raspberry Pi OS or Debian, with systemd. Elsewhere, see README.md."
+    fi
+    python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null ||
+        die "This needs Python 3.11 or later. Use Raspberry Pi OS Bookworm or Trixie."
+    $uninstall || [[ -f $SOURCE/pyproject.toml ]] ||
+        die "To install or upgrade, run systemd/install.sh in a clone of luxhw."
+    $dry_run && return
+    exec 9>/run/luxhw-install.lock
+    flock --nonblock 9 || die "Another installer is running. Wait for it to end."
+}
+
+ask_about_the_network() {
+    [[ -z $network && ! -e $CONFIG && -t 0 ]] && ! $dry_run || return 0
+    local answer
+    echo "A tablet on your home network can show the game, once it is paired at the board."
+    read -r -p "Open the page to the home network? [y/N] " answer || true
+    if [[ ${answer,,} == y* ]]; then network=home; fi
+}
+
+add_packages() {
+    local name missing=()
+    for name; do has_package "$name" || missing+=("$name"); done
+    ((${#missing[@]})) || return 0
+    run apt-get update -qq
+    run env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
+        -o DPkg::Lock::Timeout=300 "${missing[@]}"
+    $dry_run || printf '%s\n' "${missing[@]}" >>"$PREFIX/added-packages"
+}
+
+install_packages() {
+    step "System packages"
+    # spidev and rpi_ws281x come as C source.
+    local packages=(gcc libc6-dev python3-dev python3-venv)
+    # Pillow, which the printable kit needs, has no wheel for a 32-bit Pi.
+    if [[ $(dpkg --print-architecture) == armhf ]]; then
+        packages+=(python3-pil)
+        pillow_from_apt=true
+    fi
+    run mkdir -p "$PREFIX/releases"
+    add_packages "${packages[@]}"
+    if [[ $(LC_ALL=C apt-cache policy python3-lgpio) =~ Candidate:\ [0-9] ]]; then
+        add_packages python3-lgpio
+    else
+        extras+=,buttons
+    fi
+}
+
+add_user() {
+    step "The service's user"
+    local group
+    for group in dialout gpio spi luxhw; do
+        getent group "$group" >/dev/null || run groupadd --system "$group"
+    done
+    getent passwd luxhw >/dev/null || run useradd --system --gid luxhw \
+        --home-dir "$STATE" --no-create-home --shell /usr/sbin/nologin luxhw
+    run usermod --append --groups dialout,gpio,spi luxhw
+    # So that `luxhw history` and `luxhw doctor` need no sudo.
+    if [[ ${SUDO_USER:-root} != root ]]; then
+        run usermod --append --groups dialout,gpio,spi,luxhw "$SUDO_USER"
+    fi
+}
+
+build_release() {
+    step "Python packages (the slow part)"
+    release=$PREFIX/releases/XXXXXX
+    if ! $dry_run; then release=$(mktemp -d "$release"); fi
+    run chmod 755 "$release"
+    run python3 -m venv --system-site-packages "$release"
+    run cp -R --no-preserve=mode "$SOURCE/systemd" "$SOURCE/constraints.txt" "$release"
+    run chmod 755 "$release/systemd/install.sh"
+    if $pillow_from_apt; then run sed -i '/^pillow==/Id' "$release/constraints.txt"; fi
+    # The service cannot write bytecode, and would compile everything at every start.
+    local pip=("$release/bin/pip" install --quiet --no-input --disable-pip-version-check
+        --compile --constraint "$release/constraints.txt")
+    run "${pip[@]}" "${SOURCE}[$extras]" ||
+        die "pip failed: see above. Check the network and the free space, then run this again."
+    run "${pip[@]}" "${SOURCE}[neopixel]" ||
+        echo "Going on without the neopixel driver. The default wiring does not need it."
+}
+
+try_release() {
+    step "Trying the new version"
+    [[ -e $CONFIG ]] || put "$SOURCE/config/luxhw.toml" "$CONFIG"
+    run runuser -u luxhw -- "$release/bin/python" -I -m luxhw.doctor.libraries
+}
+
+set_up_machine() {
+    step "Boot files and settings"
+    if $dry_run; then
+        setup_from_source ${network:+--network "$network"}
+    else
+        "$release/bin/python" -I -m luxhw.doctor.setup ${network:+--network "$network"}
+    fi
+}
+
+# switch_to RELEASE
+switch_to() {
+    local unit
+    for unit in luxhw.service luxhw-poweroff.path luxhw-poweroff.service; do
+        put "$1/systemd/$unit" "$UNITS/$unit"
+    done
+    put "$1/systemd/70-luxhw.rules" "$RULES"
+    run sync --file-system "$1"
+    run ln -sfn "$1" "$CURRENT.new"
+    run mv -T "$CURRENT.new" "$CURRENT"
+    run ln -sfn "$CURRENT/bin/luxhw" "$COMMAND"
+    run systemctl --quiet enable luxhw.service
+    run sync
+}
+
+# Fails unless the daemon says that it is ready, and is still there a little later.
+start_service() {
+    booted || return 0
+    run udevadm control --reload || true
+    run udevadm trigger --settle --subsystem-match={spidev,gpio,'*gpiomem*','*-pio',tty} || true
+    run systemctl daemon-reload || return
+    run timeout 120 systemctl restart luxhw.service || return
+    $dry_run && return
+    local pid
+    pid=$(systemctl show --value --property MainPID luxhw.service)
+    sleep 5
+    [[ $pid != 0 && $pid == $(systemctl show --value --property MainPID luxhw.service) ]]
+}
+
+# Runs on any exit before the new version has proved itself.
+fall_back() {
+    set +e
+    trap '' HUP INT PIPE # a dropped ssh connection must not cut this short
+    if $switched; then
+        [[ $previous ]] || die "luxhw is installed but does not start. Run: sudo luxhw doctor"
+        switch_to "$previous"
+        start_service
+    fi
+    [[ -z $release ]] || rm -rf "$release"
+    [[ -z $previous ]] || die "The upgrade failed. The version from before is still in place."
+    die "The installation failed. It is safe to run this again."
+}
+
+install_luxhw() {
+    ask_about_the_network
+    if [[ -d $CURRENT ]]; then previous=$(readlink -f "$CURRENT"); fi
+    $dry_run || trap fall_back EXIT
+    install_packages
+    add_user
+    build_release
+    try_release
+    set_up_machine
+
+    step "Switching to the new version"
+    switched=true
+    switch_to "$release"
+    if ! start_service; then
+        journalctl --unit luxhw.service --lines 20 --no-pager >&2
+        exit 1
+    fi
+    trap - EXIT
+    run find "$PREFIX/releases" -mindepth 1 -maxdepth 1 ! -path "$release" -exec rm -rf {} +
+
+    $dry_run && return
+    step "$("$COMMAND" --version) is installed"
+    cat <<EOF
+Settings:           $CONFIG
+Check the machine:  luxhw doctor
+Check the wiring:   sudo luxhw selftest
+For the arena:      sudo luxhw flash (it names the packages that it needs)
+EOF
+}
+
+uninstall_luxhw() {
+    step "Removing the service"
+    if [[ -e $UNITS/luxhw.service ]]; then
+        if booted; then run systemctl stop luxhw.service luxhw-poweroff.path; fi
+        run systemctl --quiet disable luxhw.service
+    fi
+    setup_from_source --undo
+    run rm -f "$UNITS"/luxhw{.service,-poweroff.path,-poweroff.service} "$RULES" "$COMMAND"
+    if booted; then run systemctl daemon-reload; fi
+    if [[ -s $PREFIX/added-packages ]]; then
+        run xargs --arg-file "$PREFIX/added-packages" apt-mark -qq auto || true
+        echo "To remove the system packages that only luxhw needed, run: sudo apt autoremove"
+    fi
+    run rm -rf "$PREFIX"
+
+    if $purge; then
+        run rm -rf "$STATE" "${CONFIG%/*}"
+    else
+        # The user's number may go to someone else. systemd hands the folder back at a reinstall.
+        [[ ! -d $STATE ]] || run chown -R root:root "$STATE"
+        echo "Keeping the config in ${CONFIG%/*} and the saved games in $STATE."
+    fi
+    if getent passwd luxhw >/dev/null; then run userdel luxhw 2>/dev/null || die \
+        "The user luxhw is still running a program. End it, then run: sudo userdel luxhw"; fi
+    if getent group luxhw >/dev/null; then run groupdel luxhw; fi
+    $dry_run || step "luxhw is removed"
+}
+
+main() {
+    read_options "$@"
+    check_machine
+    cd / # the service's user may not enter the clone
+    if $uninstall; then uninstall_luxhw; else install_luxhw; fi
+    if $dry_run; then
+        step "That was a dry run: nothing has changed"
+    elif [[ -e $REBOOT_DUE ]]; then
+        step "A reboot is due, for the boot files to take effect. Run: sudo reboot"
+    fi
+}
+
+main "$@"
