@@ -110,7 +110,8 @@ class Record(BaseModel):
             try:
                 state = state.apply(action)
             except Refused as refusal:
-                raise RecordError(str(refusal), number) from None
+                # Quoted with escapes, since the fault may be a letter that cannot be seen.
+                raise RecordError(f"{_quoted(action)} is not allowed. {refusal}", number) from None
             yield state
 
     def last_state(self) -> State:
