@@ -92,7 +92,7 @@ class Button:
             self._open = False
             raise HardwareError(
                 f"The {key} button's {pins.describe(pin)} cannot be used ({error}). Stop the "
-                "program or remove the overlay that has it (`gpioinfo` names it), or choose "
+                "other luxhw, program or overlay that has it (`gpioinfo` names it), or choose "
                 f"another pin as forest.buttons.{key}."
             ) from None
 

@@ -21,8 +21,8 @@ def claim(pi: Pi, leds: Leds) -> ExitStack:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise HardwareError(
-                f"Another program is driving the LEDs through {device}. Stop it; "
-                "if it is the service: sudo systemctl stop luxhw"
+                f"Another program is driving the LEDs through {device}. Stop it: Ctrl-C "
+                "for a `luxhw run` in a terminal, `sudo systemctl stop luxhw` for the service."
             ) from None
         # A frame in two transfers would be latched halfway, so it must fit in one.
         if pi.spi_bytes(leds) > pi.spi_buffer():

@@ -1,0 +1,173 @@
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from luxhw import places
+from luxhw.cli.options import config_option
+from luxhw.cli.workbench import Workbench, board_option, choose_board, service_paused
+from luxhw.config.edit import check_writable, write_settings
+from luxhw.config.load import load_config
+from luxhw.config.model import Config
+from luxhw.errors import LuxError
+from luxhw.light.calibration import Search, place_name
+from luxhw.light.canvas import Canvas
+from luxhw.light.colour import WHITE, rgb
+from luxhw.light.output import OutputStage
+from luxhw.light.settings import Matrix
+from luxhw.light.wiring import PANEL_SETTINGS, PATH_SETTINGS
+
+_COLOURS = ("red", "green", "blue", "white")
+_LEVEL = 60
+_UNCHANGED = "The config is as it was."
+
+
+@click.command()
+@config_option
+@board_option
+def command(config_path: Path | None, board: str | None) -> None:
+    """Work out the LEDs' wiring and colour order, and write them to the config."""
+    config = load_config(config_path)
+    path = config_path or places.CONFIG
+    if not path.exists():
+        raise LuxError(f"There is no {path} to write to. Name a config with --config FILE.")
+    check_writable(path)
+    board = choose_board(board, config)
+    before = config.matrix(board)
+    with service_paused(board, config):
+        top = "the green button" if board == "forest" else "the far side"
+        click.echo(f"Face the {before.width}×{before.height} matrix, with {top} at the top.")
+        with Workbench(board, config) as bench:
+            order = _ask_colour_order(bench, before, may_have_white=board == "forest")
+        # Opened afresh, because a white channel makes every frame longer.
+        config = _with_colour_order(config, board, order)
+        with Workbench(board, config) as bench:
+            after = _ask_wiring(bench, config.matrix(board))
+            _confirm(bench, after)
+        _save(path, f"{board}.leds", before, after)
+
+
+def _ask_colour_order(bench: Workbench, matrix: Matrix, may_have_white: bool) -> str:
+    """Lights the wire's first bytes in turn. The fourth is white, or else the next LED's first."""
+    size = matrix.led_count * matrix.channels
+    letters = ""
+    for byte in range(min(4 if may_have_white else 3, size)):
+        bench.show((bytes(byte) + bytes([_LEVEL])).ljust(size, b"\0"))
+        colour = _choose(f"One LED is lit{' again' if byte else ''}. In what colour?", _COLOURS)
+        if colour is None:
+            raise LuxError(
+                "The LEDs do not follow the data. Check their power, the shared ground, and that "
+                f"the data wire goes to DIN, not DOUT; then run `luxhw doctor`. {_UNCHANGED}"
+            )
+        letters += _COLOURS[colour][0]
+    if sorted(letters[:3]) == sorted("rgb") and letters[3:] in ("", letters[0]):
+        return letters[:3]
+    if sorted(letters) == sorted("rgbw"):
+        return letters
+    raise LuxError(
+        "No LED takes its colours in that order. Try again; if they change at random, "
+        f"check the level shifter and the shared ground. {_UNCHANGED}"
+    )
+
+
+def _with_colour_order(config: Config, board: str, order: str) -> Config:
+    leds = config.matrix(board).model_copy(update={"colour_order": order})
+    section = getattr(config, board).model_copy(update={"leds": leds})
+    return config.model_copy(update={board: section})
+
+
+def _ask_wiring(bench: Workbench, matrix: Matrix) -> Matrix:
+    if matrix.index_map:
+        click.echo("\nThe config's index_map gives the wiring, so that stays as it is.")
+        return matrix
+    search = Search(matrix, *_ask_panel_size(matrix))
+    # With this matrix, a frame's pixels go down the wire in their own order.
+    plain = {key: Matrix.model_fields[key].default for key in PATH_SETTINGS + PANEL_SETTINGS}
+    in_order = _visible(matrix.model_copy(update=plain | {"wiring": "progressive"}))
+    while question := search.question():
+        led, cells = question
+        bench.show(
+            in_order.encode((rgb("000080") * led + WHITE).ljust(3 * matrix.led_count, b"\0"))
+        )
+        place = _choose("Where is the white light?", [place_name(cell, matrix) for cell in cells])
+        if place is None:
+            raise _no_fit(matrix)
+        search.answer(led, cells[place])
+    return search.best
+
+
+def _ask_panel_size(matrix: Matrix) -> tuple[int, int]:
+    def size(answer: str) -> tuple[int, int]:
+        match = re.fullmatch(r"\s*([1-9]\d?)\s*(?:[x×*, ]|by)\s*([1-9]\d?)\s*", answer.lower())
+        if not match or matrix.width % int(match[1]) or matrix.height % int(match[2]):
+            raise click.BadParameter(
+                f"Give a width and a height, such as {whole}, of panels that fill the matrix."
+            )
+        return int(match[1]), int(match[2])
+
+    whole = f"{matrix.width}x{matrix.height}"
+    default = f"{matrix.panel_width or matrix.width}x{matrix.panel_height or matrix.height}"
+    click.echo(f"\nHow large is one panel? For a single panel or for strips, say {whole}.")
+    answer: tuple[int, int] = click.prompt("Size", default=default, value_proc=size)
+    return answer
+
+
+def _confirm(bench: Workbench, matrix: Matrix) -> None:
+    canvas = Canvas(matrix.width, matrix.height)
+    canvas.box(0, 0, 1, matrix.height, rgb("00ff00"))
+    canvas.box(0, 0, matrix.width, 1, rgb("ff0000"))
+    canvas.paint(((n, n) for n in range(1, matrix.width)), rgb("0000ff"))
+    bench.show(_visible(matrix).encode(canvas.frame()))
+    click.echo("\nThe top row should be red and the left column green, with a blue line that")
+    click.echo("slants down from their corner, unbroken.")
+    if not click.confirm("Is it so?", default=None):
+        raise _no_fit(matrix)
+
+
+def _save(path: Path, table: str, before: Matrix, after: Matrix) -> None:
+    changes: dict[str, Any] = {
+        key: getattr(after, key)
+        for key in ("colour_order", *PATH_SETTINGS, *PANEL_SETTINGS)
+        if getattr(after, key) != getattr(before, key)
+    }
+    if not changes:
+        click.echo(f"\n{path} is already right.")
+        return
+    write_settings(path, table, changes)
+    click.echo(f"\nWritten to {path}, under [{table}]:")
+    for key, value in changes.items():
+        click.echo(f"  {key} removed" if value is None else f"  {key} = {value}")
+
+
+def _choose(question: str, choices: Sequence[str]) -> int | None:
+    """Takes a choice's number or its words. None is for none of them."""
+    names = [*choices, "none of these"]
+
+    def index(answer: str) -> int:
+        answer = answer.strip().lower()
+        numbered = [n for n in range(len(names)) if answer == str(n + 1)]
+        found = numbered or [n for n, name in enumerate(names) if name.startswith(answer)]
+        if len(found) != 1:
+            raise click.BadParameter(f"Type a number from 1 to {len(names)}.")
+        return found[0]
+
+    click.echo(f"\n{question}")
+    for number, name in enumerate(names, 1):
+        click.echo(f"{number:>4}  {name}")
+    chosen: int = click.prompt("Number", value_proc=index)
+    return chosen if chosen < len(choices) else None
+
+
+def _visible(matrix: Matrix) -> OutputStage:
+    """However low the config's brightness; its current limit still holds."""
+    return OutputStage(matrix.model_copy(update={"brightness": _LEVEL / 255}))
+
+
+def _no_fit(matrix: Matrix) -> LuxError:
+    return LuxError(
+        f"No regular wiring of a {matrix.width}×{matrix.height} matrix fits. Check its width and "
+        "height in the config, and the size of a panel. Spare LEDs, or panels that are not all "
+        f"the same way up, need an index_map (see docs/building.md). {_UNCHANGED}"
+    )

@@ -1,0 +1,86 @@
+import time
+from collections.abc import Iterator, Mapping, Set
+from pathlib import Path
+
+import click
+
+from luxhw.cli.options import config_option
+from luxhw.cli.workbench import Workbench, board_option, choose_board, service_paused
+from luxhw.config.load import load_config
+from luxhw.config.model import Config
+from luxhw.daemon.layout import LAYOUTS
+from luxhw.daemon.selftest import SelfTest
+from luxhw.hardware.pins import describe
+from luxhw.light.canvas import Canvas
+from luxhw.light.output import OutputStage
+
+
+@click.command()
+@config_option
+@board_option
+def command(config_path: Path | None, board: str | None) -> None:
+    """Light every LED, then ask for each key in turn."""
+    config = load_config(config_path)
+    board = choose_board(board, config)
+    with service_paused(board, config), Workbench(board, config) as bench:
+        answers, stuck = _run(bench, board, config)
+    problems = list(key_problems(board, config, answers, stuck))
+    for problem in problems:
+        click.echo(problem)
+    calibrate = "luxhw calibrate" + (" --board arena" if board == "arena" else "")
+    click.echo(f"If a colour was wrong, or the light took another way: {calibrate}")
+    if problems:
+        raise SystemExit(1)
+
+
+def _run(bench: Workbench, board: str, config: Config) -> tuple[Mapping[str, str | None], set[str]]:
+    """The key that answered for each, and those that went down and stayed down."""
+    matrix = config.matrix(board)
+    output = OutputStage(matrix)
+    test = SelfTest(LAYOUTS[board], time.monotonic())
+    prompt, limited = "", False
+    down: set[str] = set()
+    while not test.leave:
+        if prompt != (prompt := test.view()["prompt"]):
+            click.echo(prompt)
+        canvas = Canvas(matrix.width, matrix.height)
+        test.draw(canvas, time.monotonic())
+        bench.show(output.encode(canvas.frame()))
+        if output.limited and not limited:
+            limited = True
+            click.echo(f"  (Dimmed to stay within {matrix.max_milliamps} mA. That is no fault.)")
+        edge = bench.next_edge(1 / config.play.fps)
+        test.tick(time.monotonic())
+        if edge:
+            key, pressed = edge
+            (down.add if pressed else down.discard)(key)
+            if pressed:
+                test.tap(key, time.monotonic())
+    return test.answers, down
+
+
+def key_problems(
+    board: str, config: Config, answers: Mapping[str, str | None], stuck: Set[str]
+) -> Iterator[str]:
+    pins = config.forest.buttons.pins
+    for key in LAYOUTS[board].keys:
+        came = answers.get(key)
+        if key in stuck:
+            cure = "Free it, and look for wires that touch."
+            if board == "forest":
+                cure += " On a four-legged switch use opposite corners; on one with three, NO."
+            yield f"{key}: stays down. {cure}"
+        elif key not in answers:
+            yield f"{key} and the keys after it: not asked for, since so many were silent."
+            return
+        elif came is None and board == "forest":
+            yield f"{key}: silent. Check its wires to {describe(pins[key])} and to ground."
+        elif came is None:
+            yield f"{key}: silent. Check the keypad's eight wires, from D9 to D2."
+        elif came != key and board == "forest":
+            yield (
+                f"{key}: {came} came instead. Move its wire to {describe(pins[key])}, "
+                f"or set {key} = {pins[came]} under [forest.buttons]."
+            )
+        elif came != key:
+            yield f"{key}: {came} came instead. The keypad's pins 1 to 8 go to D9 to D2, in order."

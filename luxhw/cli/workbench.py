@@ -1,0 +1,138 @@
+"""Lends a board's hardware to a command at the terminal, and pauses the service meanwhile."""
+
+import asyncio
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
+
+import click
+
+from luxhw.config.model import BOARDS, Config
+from luxhw.daemon.panels import open_panel
+from luxhw.errors import HardwareError, LuxError
+
+# An Arduino restarts when its port is opened, and takes a few seconds to answer.
+CONNECT_S = 12.0
+_RUNNING = ("active", "activating", "reloading")
+
+board_option = click.option(
+    "--board",
+    type=click.Choice(BOARDS, case_sensitive=False),
+    help="Default: the forest, unless the config turns it off.",
+)
+
+
+def choose_board(board: str | None, config: Config) -> str:
+    if board and board not in config.boards():
+        raise LuxError(f"The config turns the {board} off. Set enabled = true under [{board}].")
+    return board or config.boards()[0]
+
+
+@contextmanager
+def service_paused(board: str, config: Config) -> Iterator[None]:
+    """Whatever ends the command, short of a kill, a service that was running runs again."""
+    for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
+        signal.signal(number, lambda number, _: sys.exit(128 + number))
+    if _is_mock(board, config):
+        click.echo(f"The config's {board} is a mock, so no real lights will show.")
+    if _is_mock(board, config) or _systemctl("is-active").stdout.strip() not in _RUNNING:
+        yield
+        return
+    if os.geteuid() != 0:
+        raise LuxError(
+            "The luxhw service has the hardware. Run this command with sudo, which pauses the "
+            "service; or stop it yourself: sudo systemctl stop luxhw"
+        )
+    click.echo("Stopping the luxhw service for now. Games in play are saved.")
+    try:
+        if (stopped := _systemctl("stop")).returncode:
+            raise LuxError(f"The service would not stop: {stopped.stderr.strip()}")
+        yield
+    finally:
+        failed = _systemctl("start").returncode
+        with suppress(OSError):  # the terminal may have gone
+            click.echo(
+                "The luxhw service did not start again. To see why: journalctl -u luxhw"
+                if failed
+                else "Started the luxhw service again."
+            )
+
+
+def _is_mock(board: str, config: Config) -> bool:
+    if board == "arena":
+        return config.arena.port == "mock"
+    return config.forest.leds.driver == config.forest.buttons_driver == "mock"
+
+
+def _systemctl(verb: str) -> subprocess.CompletedProcess[str]:
+    command = ["systemctl", verb, "luxhw"]
+    if not shutil.which("systemctl"):
+        return subprocess.CompletedProcess(command, 1, "", "")
+    return subprocess.run(command, capture_output=True, text=True, start_new_session=True)
+
+
+class Workbench:
+    """A panel whose loop runs in the background, so that the command may wait for an answer."""
+
+    def __init__(self, board: str, config: Config) -> None:
+        self._panel = open_panel(board, config)
+        self._edges: SimpleQueue[tuple[str, bool]] = SimpleQueue()
+        self._known = threading.Event()
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+
+    def __enter__(self) -> "Workbench":
+        self._thread.start()
+        try:
+            self._loop.call_soon_threadsafe(self._panel.start, self)
+            self._loop.call_soon_threadsafe(self.health_changed)
+            asyncio.run_coroutine_threadsafe(asyncio.sleep(0), self._loop).result()  # started
+            self._known.wait(CONNECT_S)
+            self._check()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        asyncio.run_coroutine_threadsafe(self._close(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    def show(self, wire: bytes) -> None:
+        self._check()
+        self._loop.call_soon_threadsafe(self._panel.show, wire)
+
+    def next_edge(self, timeout_s: float) -> tuple[str, bool] | None:
+        try:
+            return self._edges.get(timeout=timeout_s)
+        except Empty:
+            return None
+
+    def key(self, key: str, down: bool) -> None:
+        self._edges.put((key, down))
+
+    def health_changed(self) -> None:
+        health = self._panel.health
+        if health.connected or health.fault:
+            self._known.set()
+
+    def _check(self) -> None:
+        health = self._panel.health
+        if not health.connected:
+            raise HardwareError(
+                health.fault
+                or "No Arduino answers. Plug it in with a USB cable that carries data; "
+                "if it is new, run: luxhw flash"
+            )
+
+    async def _close(self) -> None:
+        self._panel.close()
+        await asyncio.sleep(0)  # lets the panel's cancelled tasks end

@@ -1,0 +1,75 @@
+"""Changes settings in a config file, and keeps its comments and its layout."""
+
+import os
+import re
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+import tomlkit
+
+from luxhw.config.load import parse_config
+from luxhw.errors import LuxError
+from luxhw.textfile import read_text
+
+
+def check_writable(path: Path) -> None:
+    target = path.resolve()
+    if not (os.access(target, os.W_OK) and os.access(target.parent, os.W_OK)):
+        raise LuxError(f"{path}: you may not change it. Run this command again with sudo.")
+
+
+def write_settings(path: Path, table: str, settings: Mapping[str, Any]) -> None:
+    """Sets keys of a dotted `table`, or with None removes them. The file changes whole or not."""
+    document = tomlkit.parse(_strict(read_text(path)))
+    section: Any = document
+    for name in table.split("."):
+        if name not in section:
+            inline = isinstance(section, tomlkit.items.InlineTable)
+            section[name] = tomlkit.inline_table() if inline else tomlkit.table()
+        section = section[name]
+    for key, value in settings.items():
+        if value is None:
+            section.pop(key, None)
+        else:
+            section[key] = value
+    text = tomlkit.dumps(document)
+    parse_config(text, path)
+    try:
+        _replace(path.resolve(), text)
+    except OSError as error:
+        lines = tomlkit.dumps({key: value for key, value in settings.items() if value is not None})
+        raise LuxError(
+            f"{path}: cannot be written ({error.strerror}), and is as it was. "
+            f"Put this under [{table}] yourself:\n{lines}"
+        ) from None
+
+
+def _strict(text: str) -> str:
+    """Mends what the loader forgives and TOML does not: `True`, and spaces that do not break."""
+    truths = r"(?im)^([^#\"'\n=]+=[ \t]*)(true|false)\b"
+    return re.sub(truths, lambda found: found[1] + found[2].lower(), text.replace("\u00a0", " "))
+
+
+def _replace(path: Path, text: str) -> None:
+    newline = "\r\n" if b"\r" in path.read_bytes() else "\n"
+    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as file:
+        draft = Path(file.name)
+        try:
+            file.write(text.replace("\n", newline).encode())
+            file.flush()
+            shutil.copymode(path, draft)
+            with suppress(PermissionError):  # only root may give a file away
+                os.chown(draft, path.stat().st_uid, path.stat().st_gid)
+            os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)  # the plug may be pulled next
+    finally:
+        os.close(folder)
