@@ -1,0 +1,71 @@
+"""`luxhw kit`: the overlays, cards, pieces and guides, as one PDF."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from luxhw.cli.options import config_option
+from luxhw.errors import LuxError
+
+
+@click.command("kit")
+@config_option
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE.pdf",
+    help="Where to write the kit.",
+)
+@click.option(
+    "--paper",
+    type=click.Choice(["a4", "letter"], case_sensitive=False),
+    default="a4",
+    show_default=True,
+    help="The printer's paper size.",
+)
+def command(config_path: Path | None, out: Path, paper: str) -> None:
+    """Make the overlays, cards, pieces and guides to print."""
+    from luxhw.config.load import load_config
+    from luxhw.kit.document import parts_for, render
+
+    parts = parts_for(load_config(config_path), paper)
+    try:
+        _save(out, render(parts, paper))
+    except OSError as error:
+        raise LuxError(
+            f"{out}: cannot be written ({error.strerror}). "
+            "Choose a folder that you may write to and that has room, such as your home folder."
+        ) from None
+    pages = sum(len(part.pages) for part in parts)
+    click.echo(
+        f"Wrote {click.format_filename(out)}: {pages} pages, {paper.title()}. "
+        "Print at actual size; page 1 says what to print on what."
+    )
+
+
+def _save(out: Path, data: bytes) -> None:
+    """Leaves either the whole kit or what was there before."""
+    target = Path(os.path.realpath(out))
+    if target.is_dir():
+        raise LuxError(f"{out}: is a folder. Name a file, such as {out / 'kit.pdf'}.")
+    if not target.parent.is_dir():
+        raise LuxError(f"{out}: there is no folder {target.parent}. Make it, or choose another.")
+    if target.exists():
+        # A slip of the hand must not replace a config or a map.
+        if not target.is_file() or (out.suffix.lower() != ".pdf" and target.stat().st_size):
+            raise LuxError(f"{out}: exists and is not a PDF. Choose another name, such as kit.pdf.")
+        if not os.access(target, os.W_OK):
+            raise LuxError(f"{out}: is read-only. Choose another name, or remove it first.")
+    draft = target.with_name(f".luxhw-kit-{os.getpid()}.part")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        with suppress(OSError):
+            draft.unlink()

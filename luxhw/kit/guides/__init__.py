@@ -1,0 +1,1 @@
+"""The one-page guide to each game, with the config's own numbers in it."""

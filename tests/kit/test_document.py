@@ -1,0 +1,83 @@
+import re
+import subprocess
+
+import pytest
+from PIL import Image, ImageDraw
+
+from luxhw.config.load import parse_config
+from luxhw.kit.document import parts_for
+from luxhw.kit.pages import MARGIN_MM
+from tests import needs
+from tests.kit.printed import forest_toml, kit_for
+
+PIXELS_PER_MM = 2
+GUIDES = ["Luxantis guide", "Lighthouse guide", "Light Bringer guide"]
+AWKWARD = (
+    forest_toml(8, 4, 100) + '[arena.leds]\npitch_mm = 2\n[luxantis]\ndie = "red red blue shadow"'
+)
+
+
+def titles(toml):
+    return [part.title for part in parts_for(parse_config(toml), "a4")]
+
+
+@pytest.mark.parametrize(("paper", "size"), [("a4", (210, 297)), ("letter", (215.9, 279.4))])
+def test_every_page_is_of_the_chosen_paper(paper, size):
+    for sheet in kit_for("", paper).sheets:
+        assert sorted((sheet.width, sheet.height)) == pytest.approx(size, abs=0.01)
+
+
+@pytest.mark.parametrize(("toml", "paper"), [("", "a4"), ("", "letter"), (AWKWARD, "letter")])
+def test_nothing_leaves_the_printable_area(toml, paper, tmp_path):
+    kit = kit_for(toml, paper)
+    command = [needs.program("pdftoppm", "poppler-utils"), "-gray", "-r", str(25.4 * PIXELS_PER_MM)]
+    done = subprocess.run([*command, "-", tmp_path / "page"], input=kit.data, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    pages = sorted(tmp_path.iterdir())
+    assert len(pages) == len(kit.sheets)
+    edge = (MARGIN_MM - 1) * PIXELS_PER_MM
+    for path in pages:
+        with Image.open(path) as page:
+            assert page.getextrema()[0] < 200, f"{path.name} is blank"
+            ImageDraw.Draw(page).rectangle((edge, edge, page.width - edge, page.height - edge), 255)
+            assert page.getextrema() == (255, 255), path.name
+
+
+def test_the_first_page_says_what_to_print_on_what():
+    kit = kit_for("", "a4")
+    spans = re.findall(r"(\w+ (?:paper|card)) [^.]*?Print pages (\d+)–(\d+)", kit.sheets[0].text)
+    stocks = {
+        number: stock for stock, first, last in spans for number in range(int(first), int(last) + 1)
+    }
+    assert list(stocks) == list(range(2, len(kit.sheets) + 1))
+    for title, sheets in list(kit.parts.items())[1:]:
+        number = kit.sheets.index(sheets[0]) + 1
+        assert re.search(rf"{title} pages? {number}\b", kit.sheets[0].text)
+        assert title in GUIDES or f"{stocks[number]} · page {number}" in sheets[0].text
+
+
+def test_each_game_has_a_guide_of_one_page_that_credits_its_makers():
+    parts = kit_for("", "a4").parts
+    (luxantis,), (lighthouse,), _ = (parts[title] for title in GUIDES)
+    assert "Kai Haferkamp" in luxantis.text
+    assert "Marbushka" in lighthouse.text
+
+
+def test_the_guides_give_the_configured_numbers():
+    toml = """
+        luxantis.vortex_s = 12.5
+        lighthouse = { rock = 5, exact = false }
+        lightbringer.rounds = 3
+    """
+    assert "12.5 seconds" in kit_for(toml, only=GUIDES[0]).sheets[0].text
+    assert "3 rounds" in kit_for(toml, only=GUIDES[2]).sheets[0].text
+    lighthouse = kit_for(toml, only=GUIDES[1]).sheets[0].text
+    assert "field 5" in lighthouse
+    assert "exact number" not in lighthouse
+    assert "exact number" in kit_for("", "a4").parts[GUIDES[1]][0].text
+
+
+def test_the_kit_leaves_out_what_this_build_cannot_play():
+    assert not [title for title in titles("[arena]\nenabled = false") if "Arena" in title]
+    assert "Creature cards" not in titles("[forest]\nenabled = false")
+    assert set(titles("")) - set(titles(forest_toml(8, 8))) == {"Lighthouse guide"}
