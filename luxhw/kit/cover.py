@@ -36,7 +36,7 @@ def cover(config: Config, paper: str, parts: Sequence[Part]) -> Part:
 def _page(config: Config, paper: str, parts: Sequence[Part], pen: Pen, room: Room) -> None:
     _banner(pen, room)
     boards = ", and ".join(
-        f"the {board}’s {matrix.width}×{matrix.height} lights, {matrix.pitch_mm:g} mm apart"
+        f"the {board}’s {matrix.width}×{matrix.height} lights, {matrix.pitch_mm:g}&nbsp;mm apart"
         for board in config.boards()
         for matrix in [config.matrix(board)]
     )

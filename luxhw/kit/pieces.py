@@ -11,7 +11,7 @@ from luxhw.kit.symbols import BUTTONS, button
 
 _LABEL_WIDTH_MM, _LABEL_HEIGHT_MM = 46.0, 32.0
 _LABELS = {
-    "green": ("object-B", "On and off", "Hold for the menu"),
+    "green": ("card-nova", "On and off", "Hold for the menu"),
     "red": ("die-red", "Ghost lights", "Show the red paths"),
     "black": ("die-black", "Vortex", "Move all the lights"),
     "blue": ("die-blue", "Fireflies", "Show the blue paths"),
@@ -27,7 +27,7 @@ def tiles_and_die(faces: Sequence[str]) -> Part:
         with pen.at(0, HEADING_MM + 85):
             draw_die(pen, room, faces)
 
-    making = "Cut out the tiles. They are easier to pick up if you first glue them to a cereal box."
+    making = "Back the tiles with a cereal box, then cut them apart. Cut out the die, and glue it."
     return Part("Tree tiles and die", CARD, "die-red", making, [page])
 
 

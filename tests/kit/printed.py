@@ -40,6 +40,10 @@ class Sheet:
     def text(self):
         return " ".join(self._page.extract_text().split())
 
+    def says(self, *words):
+        """In this order. Where one piece of type ends, a reader can only guess at a space."""
+        return "".join(map(str, words)).replace(" ", "") in self.text.replace(" ", "")
+
     def pictures(self, prefix=""):
         return [mark for mark in self._marks if mark.name and mark.name.startswith(prefix)]
 

@@ -117,6 +117,6 @@ def test_light_bringer_s_sheets_say_what_the_game_says():
     (cards,), (keypad,) = part("Light Bringer cards"), part("Keypad")
     assert [mark.name for mark in cards.pictures()] == [f"card-{name}" for name in CARDS]
     for card in CARDS.values():
-        assert f"{card.title} {card.cost} glory {card.text}" in cards.text
+        assert cards.says(card.title, card.cost, "glory", card.text)
     for key in set(LEGEND) - set(DIRECTION_KEYS):
-        assert f"{key} {LEGEND[key].label} {LEGEND[key].text}" in keypad.text
+        assert keypad.says(key, LEGEND[key].label, LEGEND[key].text)
