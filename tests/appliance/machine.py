@@ -1,0 +1,150 @@
+"""The card booted under QEMU with no network, and a player's hands and eyes on it."""
+
+import json
+import queue
+import socket
+import subprocess
+import threading
+import time
+
+from luxhw.hardware.settings import Buttons
+from tests.rigs.pi.rig import Transfer
+
+# Emulation is some twenty times slower than the machine, which may be busy too.
+PATIENCE_S = 300
+LONG_PATIENCE_S = 2400
+
+
+def wait_for(condition, what):
+    deadline = time.monotonic() + PATIENCE_S
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.3)
+    return result
+
+
+class Machine:
+    def __init__(self, root, disk, log):
+        self._root, self._disk, self._log = root, disk, log
+        self._qemu = None
+        self._boots = 0
+
+    def plug_in(self):
+        self._boots += 1
+        self.console = self._disk.with_name(f"console-{self._boots}.log")
+        self._monitor = self._disk.with_name("monitor")
+        options = {
+            "accel": "tcg",
+            "cpu": "max",
+            "m": "512",  # as a Zero 2 W has
+            "display": "none",
+            "nic": "none",
+            "kernel": self._root / "vmlinuz",
+            "initrd": self._root / "initrd.img",
+            "drive": f"file={self._disk},format=raw,if=virtio",
+            "device": "qemu-xhci",
+            "qmp": f"unix:{self._monitor},server=on,wait=off",
+            "append": "root=/dev/vda rw console=ttyS0 quiet panic=-1 "
+            "systemd.mask=serial-getty@ttyS0.service",
+        }
+        command = ["qemu-system-x86_64", "-nodefaults", "-no-reboot"]
+        command += [word for name, value in options.items() for word in (f"-{name}", value)]
+        command += ["-serial", f"file:{self.console}", "-serial", "stdio"]
+        self._qemu = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._answers = queue.SimpleQueue()
+        threading.Thread(target=_listen, args=(self._qemu, self._answers), daemon=True).start()
+        assert self._answer(PATIENCE_S) == "hello"
+
+    def pull_the_plug(self):
+        if self._qemu:
+            self._qemu.kill()
+            self._qemu.wait()
+
+    def wait_until_off(self):
+        self._qemu.wait(PATIENCE_S)
+
+    def plug_in_usb_serial(self, path):
+        """An FTDI bridge, as on a Nano, with that pty behind it."""
+        backend = {"type": "serial", "data": {"device": str(path)}}
+        self._tell_qemu("chardev-add", id="line", backend=backend)
+        self._tell_qemu("device_add", id="arduino", driver="usb-serial", chardev="line")
+
+    def unplug_usb_serial(self):
+        self._tell_qemu("device_del", id="arduino")
+        self._tell_qemu("chardev-remove", id="line")
+
+    def sh(self, script, status=0):
+        code, text = self._ask({"sh": script}, LONG_PATIENCE_S)
+        print(f"guest$ {script}\n{text[:20000]}", file=self._log, flush=True)
+        assert status in (code, None), f"{script} gave {code}:\n{text[-3000:]}"
+        return text.strip()
+
+    def get(self, path):
+        return wait_for(lambda: self._ask({"get": path}, PATIENCE_S), f"an answer at {path}")
+
+    def unit(self, name):
+        return self.sh(f"systemctl show luxhw --value --property {name}")
+
+    def view(self):
+        return self.get("/api/boards/forest/view")
+
+    def tap(self, key):
+        """On the faked pin, and so through lgpio and gpiozero."""
+        pin = getattr(Buttons(), key)
+        self.sh(f"printf '{pin} 0\\n{pin} 1\\n' >/run/pi/edges")
+
+    def tap_for_a_change(self, key):
+        before = self.view()
+        self.tap(key)
+        wait_for(lambda: self.view() != before, f"a change after {key}, from {before}")
+
+    def open_menu(self):
+        if self.view()["screen"] == "asleep":
+            self.tap_for_a_change("green")
+        self.sh(f"echo {Buttons().green} 0 >/run/pi/edges")
+        wait_for(lambda: self.view()["screen"] == "menu", "the menu")
+        self.sh(f"echo {Buttons().green} 1 >/run/pi/edges")
+
+    def choose(self, label):
+        items = self.view()["items"]
+        assert label in items, items
+        for _ in range((items.index(label) - items.index(self.view()["item"])) % len(items)):
+            self.tap_for_a_change("blue")
+        self.tap_for_a_change("green")
+
+    def leds(self, which="tail"):
+        """The newest or the first frame, decoded from the pulses that rpi_ws281x sent."""
+        lines = self.sh(f"{which} -n 2 /run/pi/wire").splitlines()
+        whole = [line for line in lines if len(line.split()[-1]) == len(lines[0].split()[-1])]
+        return Transfer.parse(whole[-1 if which == "tail" else 0]).wire
+
+    def _tell_qemu(self, name, **arguments):
+        with socket.socket(socket.AF_UNIX) as line, line.makefile() as lines:
+            line.settimeout(PATIENCE_S)
+            line.connect(str(self._monitor))
+            for command in (
+                {"execute": "qmp_capabilities"},
+                {"execute": name, "arguments": arguments},
+            ):
+                line.sendall(json.dumps(command).encode())
+                reply = next(r for r in map(json.loads, lines) if "return" in r or "error" in r)
+                assert "return" in reply, reply
+
+    def _ask(self, request, patience_s):
+        self._qemu.stdin.write(json.dumps(request).encode() + b"\n")
+        self._qemu.stdin.flush()
+        return self._answer(patience_s)
+
+    def _answer(self, patience_s):
+        try:
+            line = self._answers.get(timeout=patience_s)
+        except queue.Empty:
+            line = b""
+        assert line, f"the guest does not answer: see {self.console}"
+        return json.loads(line)
+
+
+def _listen(qemu, answers):
+    for line in qemu.stdout:
+        answers.put(line)
+    answers.put(b"")

@@ -1,0 +1,251 @@
+"""Installs HEAD into a fresh Debian root, boots it under QEMU, and treats it as a family would.
+
+Run it as root, with `make test-appliance`. The steps build on each other, so the first failure
+ends the run.
+"""
+
+import json
+import os
+import shutil
+import sys
+import tempfile
+import time
+import traceback
+from pathlib import Path
+
+from luxhw import __version__
+from tests.appliance.card import CLONE, REPO, RIG, Card
+from tests.appliance.machine import Machine, wait_for
+from tests.rigs.avr.chip import Chip
+from tests.rigs.avr.usb import Usb
+
+PROGRAMS = {
+    "debootstrap": "debootstrap",
+    "qemu-system-x86_64": "qemu-system-x86",
+    "mkfs.ext4": "e2fsprogs",
+    "git": "git",
+    "avr-gcc": "gcc-avr avr-libc arduino-core-avr arduino-builder libsimavr-dev libelf-dev",
+}
+INSTALL = f"SUDO_USER=parent {CLONE}/systemd/install.sh"
+ON_A_PI = f"LD_PRELOAD={RIG}/pi/pi-rig.so PI_RIG=/run/pi"
+OFFLINE = f"PIP_NO_INDEX=1 PIP_FIND_LINKS={RIG}/wheels"
+AS_PARENT = "runuser -u parent --"
+CONFIG = "/etc/luxhw/luxhw.toml"
+RELEASES = "readlink /opt/luxhw/current; ls /opt/luxhw/releases"
+NEXT_VERSION = f"{__version__}.1"
+
+
+def the_installer_sets_up_a_fresh_card(card):
+    everything = (
+        "find /boot /etc /home /opt /usr/local /var/lib -printf '%p %T@\\n' | sort | md5sum"
+    )
+    before = card.sh(everything)
+    assert "+ dtparam=spi=on" in card.sh(f"{INSTALL} --dry-run")
+    assert card.sh(everything) == before
+
+    assert "A reboot is due" in card.sh(f"umask 077; {INSTALL} --network home")
+    assert "\ndtparam=spi=on\n" in card.path("/boot/firmware/config.txt").read_text()
+    assert 'network = "home"' in card.path(CONFIG).read_text()
+    assert __version__ in card.sh(f"{AS_PARENT} luxhw --version")
+    assert card.sh("find /opt/luxhw/current/ -path '*/luxhw/daemon/*' -name 'board.*.pyc'")
+
+
+def an_upgrade_whose_library_does_not_import_changes_nothing(card):
+    before = card.sh(RELEASES)
+    card.sh(f"echo 'raise ImportError(\"no such symbol\")' >{CLONE}/spidev.py")
+    card.sh(f"cp {CLONE}/pyproject.toml /root/")
+    card.sh(
+        f"""sed -i '/force-include/a "spidev.py" = "spidev/__init__.py"' {CLONE}/pyproject.toml"""
+    )
+    assert "spidev does not import: no such symbol" in card.sh(INSTALL, status=1)
+    assert card.sh(RELEASES) == before
+    assert __version__ in card.sh("luxhw --version")
+    card.sh(f"rm {CLONE}/spidev.py; cp /root/pyproject.toml {CLONE}/")
+
+
+def ready_at_boot_with_no_network(pi):
+    pi.plug_in()
+    assert pi.sh("ls /sys/class/net") == "lo"
+    _wait_until_ready(pi)
+    forest = pi.get("/api/status")["boards"]["forest"]
+    assert (forest["connected"], forest["hardware"]["leds"]) == (True, "ws281x"), forest
+    assert any(pi.leds("head")), "the first light"
+    wait_for(lambda: not any(pi.leds()), "the board to fall asleep")
+    pi.tap("green")
+    wait_for(lambda: any(pi.leds()), "green to wake the board")
+
+    process = pi.sh(f"stat -c %U /proc/{pi.unit('MainPID')}; cat /proc/{pi.unit('MainPID')}/status")
+    assert process.startswith("luxhw\n") and "\nSeccomp:\t2\n" in process
+    assert pi.unit("NRestarts") == "0"
+    pi.sh("systemd-analyze security --threshold=30 luxhw | tail -1; test ${PIPESTATUS[0]} = 0")
+    assert pi.sh("journalctl -qu luxhw -p warning") == ""
+    assert pi.sh("journalctl -qu luxhw -o cat -t luxhw").startswith(f"luxhw {__version__} is ready")
+
+
+def an_arduino_plugged_in_after_boot_plays(pi):
+    with Usb(Chip(), pi.console.with_name("arduino")) as arduino:
+        pi.plug_in_usb_serial(arduino.path)
+        wait_for(lambda: pi.get("/api/status")["boards"]["arena"]["connected"], "the arena")
+        assert pi.get("/api/status")["boards"]["arena"]["hardware"]["port"] == "/dev/ttyUSB0"
+        arduino.tap("0")
+        wait_for(lambda: pi.get("/api/boards/arena/view")["screen"] != "asleep", "a key")
+        wait_for(lambda: any(arduino.chip.leds), "the arena's lights")
+        assert "ID_MM_DEVICE_IGNORE=1" in pi.sh("udevadm info /dev/ttyUSB0")
+        pi.unplug_usb_serial()
+    wait_for(lambda: not pi.get("/api/status")["boards"]["arena"]["connected"], "its loss")
+
+
+def a_frozen_daemon_is_restarted_by_the_watchdog(pi):
+    frozen = pi.unit("MainPID")
+    assert pi.unit("NRestarts") == "0"
+    pi.sh(f"kill -STOP {frozen}")
+    wait_for(lambda: pi.unit("NRestarts") == "1", "a restart")
+    _wait_until_ready(pi)
+    assert pi.unit("MainPID") != frozen
+    assert "Watchdog timeout" in pi.sh("journalctl -qu luxhw")
+
+
+def a_game_is_intact_after_the_plug_is_pulled(pi):
+    pi.open_menu()
+    for answer in ("Lighthouse", "2", "A person", "A person"):
+        pi.choose(answer)
+    for key in ("green", "blue", "green"):  # flip, sail, and the next player flips
+        wait_for(lambda: pi.view()["play"]["can_act"], "the player's turn")
+        before = pi.view()["version"]
+        pi.tap(key)
+        wait_for(lambda before=before: pi.view()["version"] != before, f"{key} to count")
+    wait_for(lambda: pi.view()["play"]["can_act"], "the disc to turn")
+    state = pi.view()["play"]["state"]
+    assert state["flipped"] and any(state["boats"]), state
+    pi.pull_the_plug()
+
+    pi.plug_in()
+    assert _resumed_game(pi) == state
+    assert pi.get("/api/status")["warnings"] == []
+
+
+def the_installing_user_needs_no_sudo(pi):
+    (game,) = json.loads(pi.sh(f"{AS_PARENT} luxhw history --json"))
+    assert (game["game"], game["status"]) == ("lighthouse", "unfinished")
+    report = json.loads(pi.sh(f"{ON_A_PI} {AS_PARENT} luxhw doctor --json"))
+    # The shim fakes no voltage sensor.
+    assert [f["check"] for f in report["findings"] if f["cure"]] == ["power"], report
+    inside = pi.get("/api/health")["findings"]
+    assert [f["check"] for f in inside if f["cure"]] == ["power"], inside
+
+
+def an_upgrade_keeps_the_config_and_the_game(pi):
+    state, old = pi.view()["play"]["state"], pi.sh(RELEASES)
+    config = pi.sh(f"echo '# Ours.' >>{CONFIG}; cat {CONFIG}")
+    pi.sh(
+        f'sed -i \'s/"{__version__}"/"{NEXT_VERSION}"/\' {CLONE}/{{pyproject.toml,luxhw/__init__.py}}'
+    )
+    assert "reboot" not in pi.sh(f"{ON_A_PI} {OFFLINE} {INSTALL}")
+    assert _resumed_game(pi) == state
+    assert pi.get("/api/status")["version"] == NEXT_VERSION
+    assert pi.sh(f"cat {CONFIG}") == config
+    new = pi.sh(RELEASES)
+    assert new != old and len(new.split()) == 2
+
+
+def an_upgrade_that_does_not_start_is_rolled_back(pi):
+    state, before = pi.view()["play"]["state"], pi.sh(RELEASES)
+    pi.sh(f"sed -i 's/luxhw run$/luxhw run --nonsense/' {CLONE}/systemd/luxhw.service")
+    said = pi.sh(f"{ON_A_PI} {OFFLINE} {INSTALL}", status=1)
+    assert "--nonsense" in said and "The version from before is still in place" in said
+    assert pi.sh(RELEASES) == before
+    assert _resumed_game(pi) == state
+
+
+def the_buttons_shut_the_pi_down(pi):
+    pi.open_menu()
+    pi.choose("Shut down")
+    pi.tap_for_a_change("blue")
+    assert pi.view()["item"] == "Yes"
+    pi.tap("green")
+    pi.wait_until_off()
+    assert "reboot: Power down" in pi.console.read_text(errors="replace")
+
+    pi.plug_in()
+    assert _resumed_game(pi)["flipped"]
+    assert "luxhw.service: Deactivated successfully" in pi.sh("journalctl -qb -1 -u luxhw -n 5")
+
+
+def uninstalling_leaves_only_the_config_and_the_games(pi):
+    traces = "find /boot /etc /opt /usr/local /var/lib -maxdepth 4 -name '*luxhw*' ! -path '/opt/rig/*' -prune"
+    pi.sh("rm -r /etc/systemd/system/luxhw.service.d")  # the rig's
+    assert "A reboot is due" in pi.sh("/opt/luxhw/current/systemd/install.sh --uninstall")
+    assert pi.sh(traces).split() == ["/etc/luxhw", "/var/lib/luxhw"]
+    assert pi.unit("ActiveState") == "inactive"
+    pi.sh("test -s /var/lib/luxhw/luxhw.db")
+    pi.sh("grep luxhw /etc/passwd /etc/group", status=1)
+    pi.sh(f"diff -r {CLONE}/tests/doctor/boot /boot/firmware")
+    pi.sh(f"{INSTALL} --uninstall --purge")
+    assert pi.sh(traces) == ""
+
+
+def _wait_until_ready(pi):
+    wait_for(lambda: pi.unit("ActiveState") == "active", "the daemon to say that it is ready")
+
+
+def _resumed_game(pi):
+    _wait_until_ready(pi)
+    pi.view()
+    pi.tap("green")
+    wait_for(lambda: pi.view()["screen"] == "game" and pi.view()["play"]["can_act"], "the game")
+    wait_for(lambda: any(pi.leds()), "its lights")
+    return pi.view()["play"]["state"]
+
+
+IN_CHROOT = (
+    the_installer_sets_up_a_fresh_card,
+    an_upgrade_whose_library_does_not_import_changes_nothing,
+)
+UNDER_QEMU = (
+    ready_at_boot_with_no_network,
+    an_arduino_plugged_in_after_boot_plays,
+    a_frozen_daemon_is_restarted_by_the_watchdog,
+    a_game_is_intact_after_the_plug_is_pulled,
+    the_installing_user_needs_no_sudo,
+    an_upgrade_keeps_the_config_and_the_game,
+    an_upgrade_that_does_not_start_is_rolled_back,
+    the_buttons_shut_the_pi_down,
+    uninstalling_leaves_only_the_config_and_the_games,
+)
+
+
+def take(steps, subject):
+    for step in steps:
+        began, verdict = time.monotonic(), "FAIL"
+        try:
+            step(subject)
+            verdict = "pass"
+        finally:
+            name = step.__name__.replace("_", " ")
+            print(f"{verdict}  {name} ({time.monotonic() - began:.0f} s)", flush=True)
+
+
+def main():
+    if missing := [package for name, package in PROGRAMS.items() if not shutil.which(name)]:
+        sys.exit(f"This needs: sudo apt install {' '.join(missing)}")
+    if os.geteuid() or os.uname().machine != "x86_64" or not (REPO / ".git").exists():
+        sys.exit("This needs root, an x86-64 machine, and a git clone: sudo make test-appliance")
+    folder = Path(tempfile.mkdtemp(prefix="luxhw-appliance-", dir="/var/tmp"))
+    print(f"Every command and its output go to {folder}/log", flush=True)
+    with (folder / "log").open("w") as log:
+        card = Card(folder, log)
+        take(IN_CHROOT, card)
+        card.add_rig()
+        pi = Machine(card.root, card.image(), log)
+        try:
+            take(UNDER_QEMU, pi)
+        except AssertionError:
+            traceback.print_exc()
+            sys.exit(pi.sh("journalctl -u luxhw -n 40"))
+        finally:
+            pi.pull_the_plug()
+    shutil.rmtree(folder)
+
+
+if __name__ == "__main__":
+    main()
