@@ -30,6 +30,8 @@ _COLOURBLIND = (
 
 WALL = rgb("484848")
 SILVER = rgb("a0a0a0")
+# Shots, and the cells that they can reach.
+SPARK = rgb("d8a8ff")
 GLORY = _YELLOW.avatar
 
 

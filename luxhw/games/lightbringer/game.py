@@ -16,6 +16,7 @@ from luxhw.games.lightbringer.rules import LightBringerState
 from luxhw.games.lightbringer.screen import SIDE
 from luxhw.games.lightbringer.settings import Settings
 from luxhw.games.lightbringer.setup import LightBringerSetup
+from luxhw.games.lightbringer.table import LightBringerTable
 from luxhw.games.lightbringer.view import page_view
 from luxhw.games.match import Match
 from luxhw.games.play import Play
@@ -92,7 +93,7 @@ class LightBringer(Game[LightBringerState]):
         return LightBringerBot(STRONG if strength == "strong" else ORDINARY, rng)
 
     def table(self, stage: Stage, match: Match[LightBringerState], now: float) -> Play:
-        raise NotImplementedError
+        return LightBringerTable(stage, match, now)
 
     def is_final(self, before: LightBringerState, action: str, after: LightBringerState) -> bool:
         # A purchase turns up a new card; the other two hand the keypad on.

@@ -19,7 +19,7 @@ class Style(NamedTuple):
 
 
 ORDINARY = Style(width=1, noise=1.0, glory=0.3, kill=1.0, promise=0.0, danger=0.0)
-STRONG = Style(width=4, noise=0.05, glory=0.7, kill=5.0, promise=0.4, danger=3.0)
+STRONG = Style(width=8, noise=0.05, glory=0.7, kill=5.0, promise=0.3, danger=3.0)
 
 
 class Judge:

@@ -84,8 +84,8 @@ class Planner:
         judge, routes = self._judge, self._routes(line)
         yield
         options = list(self._shots(line, routes))
-        for card in dict.fromkeys(line.cards):
-            options += yield from self._plays(line, routes, card)
+        for name in dict.fromkeys(line.cards):
+            options += yield from self._plays(line, routes, name)
         for count, (route, lit, action, card) in enumerate(options):
             if count % JUDGEMENTS_A_SLICE == 0:
                 yield

@@ -23,6 +23,8 @@ class Screen:
             (top + y) * self.width + left + x for y in range(arena.height) for x in range(STRIDE)
         ]
         self._inside = arena.cells
+        self.walls = self.pixels(arena.walls)
+        self.origins = [self.pixels(home) for home in arena.homes]
 
     def pixel(self, spot: Spot) -> int:
         return self._pixels[spot]
