@@ -22,7 +22,7 @@ from luxhw.errors import LuxError
 )
 @click.option("--json", "as_json", is_flag=True, help="List the games as JSON.")
 def command(state_dir: Path, game_id: int | None, as_json: bool) -> None:
-    """List saved and finished games, newest first, or export one."""
+    """List saved and finished games, the last played first, or export one."""
     games = saved_games(state_dir, game_id=game_id)
     if game_id is not None:
         if not games:

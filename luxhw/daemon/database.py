@@ -24,7 +24,8 @@ CREATE TABLE games (
     mode TEXT NOT NULL,
     status TEXT NOT NULL,
     saved_at INTEGER NOT NULL,
-    data TEXT NOT NULL
+    data TEXT NOT NULL,
+    serial INTEGER NOT NULL UNIQUE
 );
 PRAGMA user_version = {SCHEMA_VERSION};
 COMMIT;
@@ -48,7 +49,7 @@ class SavedGame:
     status: Status
     # `record` and `seating`.
     data: dict[str, Any]
-    # For people to read. A Pi's clock may be wrong, so order comes from `id` alone.
+    # For people to read. A Pi's clock may be wrong, so order comes from a count of writes.
     saved_at: int = field(default_factory=lambda: int(time.time()))
 
 
@@ -115,13 +116,13 @@ class Database:
             )
 
     def games(self, status: Status | None = None, game_id: int | None = None) -> list[SavedGame]:
-        """Newest first."""
+        """The last played first."""
         if self._blank:
             return []
         with _judging_damage(self._path):
             rows = self._connection.execute(
                 "SELECT id, mode, status, data, saved_at FROM games WHERE status = "
-                "coalesce(?, status) AND id = coalesce(?, id) ORDER BY id DESC",
+                "coalesce(?, status) AND id = coalesce(?, id) ORDER BY serial DESC",
                 (status, game_id),
             ).fetchall()
             return [
@@ -136,16 +137,14 @@ class Database:
                 [(key, json.dumps(value)) for key, value in notes.items()],
             )
             connection.executemany(
-                "REPLACE INTO games VALUES (?, ?, ?, ?, ?)",
+                "REPLACE INTO games SELECT ?, ?, ?, ?, ?, coalesce(max(serial), 0) + 1 FROM games",
                 [(g.id, g.mode, g.status, g.saved_at, json.dumps(g.data)) for g in games.values()],
             )
             if any(game.status != "unfinished" for game in games.values()):
-                # Games that have just ended are kept, however long ago they began.
                 connection.execute(
                     "DELETE FROM games WHERE id IN (SELECT id FROM games WHERE status IN "
-                    "('finished', 'abandoned') ORDER BY id IN (SELECT value FROM json_each(?)) "
-                    "DESC, id DESC LIMIT -1 OFFSET ?)",
-                    (json.dumps(list(games)), MAX_PAST_GAMES),
+                    "('finished', 'abandoned') ORDER BY serial DESC LIMIT -1 OFFSET ?)",
+                    (MAX_PAST_GAMES,),
                 )
 
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""The menu's pictures. Strokes are two pixels wide, so that they outlast halving on 8×8."""
+"""The menu's pictures: 12×12, and 6×6 for those that a small matrix shows too."""
 
 from math import hypot
 
@@ -32,6 +32,7 @@ SUN = Sprite(
     .....oo.....
     """,
     _INKS,
+    small="o.oo.o ...... o.yy.o o.yy.o ...... o.oo.o",
 )
 MOON = Sprite(
     """
@@ -49,6 +50,7 @@ MOON = Sprite(
     ....bbbb....
     """,
     _INKS,
+    small=".bbb.w bbb... bb.... bb.... bbb..b .bbbb.",
 )
 TABLET = Sprite(
     """
@@ -66,6 +68,7 @@ TABLET = Sprite(
     ..wwwwwwww..
     """,
     _INKS,
+    small=".wwww. .bbbb. .byyb. .byyb. .bbbb. .wwww.",
 )
 POWER = Sprite(
     """
@@ -83,6 +86,7 @@ POWER = Sprite(
     ...rrrrrr...
     """,
     _INKS,
+    small="..rr.. r.rr.r r.rr.r r....r r....r .rrrr.",
 )
 GO_ON = Sprite(
     """
@@ -134,6 +138,7 @@ YES = Sprite(
     ............
     """,
     _INKS,
+    small="...... .....g ....gg g..gg. gggg.. .gg...",
 )
 NO = Sprite(
     """
@@ -151,6 +156,7 @@ NO = Sprite(
     ............
     """,
     _INKS,
+    small="o....o .o..o. ..oo.. ..oo.. .o..o. o....o",
 )
 TROUBLE = Sprite(
     """
@@ -168,6 +174,7 @@ TROUBLE = Sprite(
     ............
     """,
     _INKS,
+    small="..oo.. ..oo.. ..oo.. ..oo.. ...... ..oo..",
 )
 
 _PLAYERS = {
@@ -192,7 +199,7 @@ _PLAYERS = {
     .ssssssssss.
     .ssssssssss.
     sss..ss..sss
-    sss.bss.bsss
+    sss.bssb.sss
     .ssssssssss.
     .ss......ss.
     .ssssssssss.
@@ -206,7 +213,7 @@ _PLAYERS = {
     .ssssssssss.
     .ssssssssss.
     sss..ss..sss
-    sss.rss.rsss
+    sss.rssr.sss
     .ssssssssss.
     .ss......ss.
     .ssssssssss.
@@ -252,8 +259,11 @@ def stairs(level: int, levels: int) -> Sprite:
 
 def glow(size: int) -> Sprite:
     """A sun that grows with `size`, from 0 to 5."""
-    rows = [
-        "".join("y" if hypot(x - 5.5, y - 5.5) <= size + 1 else "." for x in range(12))
-        for y in range(12)
-    ]
-    return Sprite(" ".join(rows), _INKS)
+
+    def disc(side: int, radius: float) -> str:
+        offsets = [n - (side - 1) / 2 for n in range(side)]
+        return " ".join(
+            "".join("y" if hypot(x, y) <= radius else "." for x in offsets) for y in offsets
+        )
+
+    return Sprite(disc(12, size + 1), _INKS, small=disc(6, (1, 1.6, 2.2, 2.6, 3, 4)[size]))

@@ -80,6 +80,7 @@ class Shelf:
             return self.resume(mode, now)
         key = f"resumes.{self._board}"
         fatal = self._store.get(key, 0)
+        fatal = fatal if isinstance(fatal, int) else 0
         if fatal >= MAX_FATAL_RESUMES:
             self._set_aside(mode)
         else:

@@ -119,9 +119,10 @@ class Store:
     def _queue_game(self, game: SavedGame) -> None:
         with self._changed:
             self._games[game.id] = game
-            if len(self._games) > database.MAX_PAST_GAMES:  # a card that stays full
-                past = (n for n, old in self._games.items() if old.status != "unfinished")
-                del self._games[next(past)]
+            # Bounded too, for a card that stays full.
+            past = [n for n, old in self._games.items() if old.status in ("finished", "abandoned")]
+            for number in past[: -database.MAX_PAST_GAMES]:
+                del self._games[number]
             self._queue()
 
     def _queue(self) -> None:
@@ -181,6 +182,6 @@ def inspect(folder: Path) -> Contents:
 def saved_games(
     folder: Path, status: Status | None = None, game_id: int | None = None
 ) -> list[SavedGame]:
-    """Newest first. Reads the card, so keep it off the loop."""
+    """The last played first. Reads the card, so keep it off the loop."""
     with database.reading(folder) as opened:
         return opened.games(status, game_id) if opened else []

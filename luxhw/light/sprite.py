@@ -7,9 +7,13 @@ from luxhw.light.colour import Colour, dim
 
 
 class Sprite:
-    """Rows of letters, each standing for a colour in `inks`. A dot is see-through."""
+    """Rows of letters, each standing for a colour in `inks`. A dot is see-through.
 
-    def __init__(self, art: str, inks: Mapping[str, Colour]) -> None:
+    `small` is the same picture for a matrix that cannot hold `art`.
+    """
+
+    def __init__(self, art: str, inks: Mapping[str, Colour], small: str = "") -> None:
+        self._small = Sprite(small, inks) if small else None
         self.rows = art.split()
         self.inks = inks
         self.width, self.height = len(self.rows[0]), len(self.rows)
@@ -29,6 +33,9 @@ class Sprite:
         room = min(
             (canvas.width - 2 * margin) / self.width, (canvas.height - 2 * margin) / self.height
         )
+        if room < 1 and self._small:
+            self._small.draw_centred(canvas, level, margin)
+            return
         scale = int(room) or room
         left = (canvas.width - int(self.width * scale)) // 2
         top = (canvas.height - int(self.height * scale)) // 2

@@ -1,0 +1,212 @@
+import time
+
+import pytest
+
+from luxhw.daemon.ready import READY_S
+from luxhw.daemon.shelf import MAX_FATAL_RESUMES
+from luxhw.daemon.store import saved_games
+from luxhw.errors import Refused
+from luxhw.light.palette import REFUSAL
+
+
+def lighthouse(forest):
+    forest.start("lighthouse")
+    forest.wait_until(lambda: forest.view["can_act"])
+    return forest
+
+
+def fail(*_):
+    raise ZeroDivisionError
+
+
+def test_a_start_shows_the_ready_sign_and_then_sleeps_dark_with_nothing_due(forest):
+    assert any(forest.board.frame(forest.now - READY_S))
+    assert not forest.cells()
+    assert forest.board.next_due(forest.now) is None
+
+
+@pytest.mark.parametrize("key", ["red", "black", "blue"])
+def test_asleep_the_other_buttons_blink_the_clearing_green(forest, key):
+    forest.down(key)
+    hint = forest.cells()
+    assert hint == forest.cells("green")
+    forest.wait(1.1)
+    assert (forest.screen, forest.cells()) == ("asleep", set())
+    forest.press("green")
+    forest.wait(2)
+    assert forest.cells("green") == hint
+
+
+def test_green_wakes_on_its_first_edge_and_leaning_on_it_does_no_more(forest):
+    forest.down("green")
+    assert (forest.screen, forest.board.mode.id) == ("game", "classic")
+    forest.wait(30)
+    forest.up("green")
+    assert forest.screen == "game"
+
+
+def test_a_hold_of_green_opens_the_menu_and_is_no_tap(forest):
+    forest.press("green")
+    forest.wait(2)
+    glow = forest.cells()
+    forest.down("green")
+    assert forest.cells() > glow
+    forest.wait(1.9)
+    assert forest.screen == "game"
+    forest.wait(0.2)
+    forest.up("green")
+    assert forest.screen == "menu"
+
+
+def test_a_hold_that_the_loop_was_late_for_is_still_a_hold(forest):
+    forest.press("green")
+    forest.down("green")
+    forest.now += 5
+    forest.up("green")
+    assert forest.screen == "menu"
+
+
+def test_a_stuck_button_blocks_no_other(forest):
+    forest.down("red")
+    lighthouse(forest).press("green")
+    assert forest.game.match.actions[-1].startswith("flip")
+
+
+def test_an_idle_board_sleeps_and_wakes_where_play_left_off(forest):
+    view = lighthouse(forest).view
+    forest.fps = 1
+    forest.wait(14 * 60)
+    assert forest.screen == "game"
+    forest.wait(61)
+    assert (forest.screen, forest.cells()) == ("asleep", set())
+    forest.press("green")
+    assert forest.view == view
+
+
+def test_the_game_stands_still_behind_the_menu(forest):
+    forest.start("lighthouse", ["ordinary", "ordinary"])
+    forest.open_menu()
+    actions = list(forest.game.match.actions)
+    forest.wait(120)
+    assert forest.game.match.actions == actions
+    forest.press("black")
+    forest.wait(20)
+    assert len(forest.game.match.actions) > len(actions)
+
+
+def test_computers_at_play_keep_the_board_awake(make_board):
+    forest = make_board("forest", toml="[play]\nsleep_minutes = 0.2", fps=2)
+    forest.start("lighthouse", ["ordinary", "ordinary"])
+    forest.wait_until(lambda: forest.game.finished, limit_s=3600)
+    assert forest.screen == "game"
+
+
+def test_every_press_shows_at_once_and_a_refused_one_shows_a_no(forest):
+    forest.open_menu()
+    forest.pick("Brightness")
+    for _ in range(3):
+        forest.wait(1)
+        before = forest.frame
+        forest.down("blue")
+        assert forest.frame != before
+        forest.up("blue")
+    assert forest.refusal == "There is nothing more that way."
+    assert forest.pixel(0, 0) == tuple(REFUSAL)
+    forest.wait(1)
+    assert forest.pixel(0, 0) == (0, 0, 0)
+
+
+def test_a_release_that_never_comes_opens_no_menu(arena):
+    arena.start("lightbringer")
+    arena.down("0")
+    arena.board.forget_keys(arena.now)
+    arena.wait(5)
+    assert arena.screen == "game"
+
+
+def test_the_wall_clock_jumping_changes_no_timing(make_board, monkeypatch):
+    films = []
+    for jump in 0, 10**9:
+        forest = make_board("forest")
+        forest.film = []
+        lighthouse(forest)
+        monkeypatch.setattr(time, "time", lambda jump=jump: 1e9 + jump)
+        forest.press("green")
+        forest.wait(5)
+        films.append(forest.film)
+    assert films[0] == films[1]
+
+
+def test_the_page_cannot_act_behind_a_screen(forest):
+    lighthouse(forest).open_menu()
+    with pytest.raises(Refused, match="not on the board"):
+        forest.submit("flip 1")
+
+
+@pytest.mark.parametrize("method", ["tap", "tick", "draw", "work", "next_due"])
+def test_an_exception_in_a_game_is_logged_with_its_record_and_leads_to_the_menu(
+    forest, caplog, method
+):
+    lighthouse(forest).forgiving = True
+    shuffle = forest.game.match.actions[0]
+    setattr(forest.game, method, fail)
+    if method == "tap":
+        forest.press("blue")
+    forest.wait(0.1)
+    assert forest.screen == "trouble"
+    assert shuffle in caplog.text
+    assert "ZeroDivisionError" in caplog.text
+    forest.wait(1)
+    assert forest.cells()
+    forest.wait(3)
+    forest.pick("Lighthouse", "Go on")
+    assert forest.game.match.actions == [shuffle]
+
+
+def test_a_saved_game_that_crashes_on_resume_is_set_aside(forest, monkeypatch):
+    monkeypatch.setattr(type(lighthouse(forest).game), "draw", fail)
+    forest.restart()
+    forest.press("green")
+    assert (forest.screen, forest.board.mode.id) == ("game", "classic")
+    forest.store.flush()
+    assert [game.status for game in saved_games(forest.folder)] == ["set aside"]
+
+
+def test_a_saved_game_that_kills_the_process_causes_no_crash_loop(forest, monkeypatch):
+    def die(*_):
+        forest.store.close()  # nothing after this reaches the card
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(type(lighthouse(forest).board.mode), "resume", die)
+    for _ in range(MAX_FATAL_RESUMES):
+        with pytest.raises(KeyboardInterrupt):
+            forest.restart()
+    forest.restart()
+    assert forest.board.mode.id == "classic"
+
+
+def test_many_ordinary_restarts_set_nothing_aside(forest):
+    lighthouse(forest)
+    for _ in range(MAX_FATAL_RESUMES + 2):
+        forest.restart()
+    assert forest.board.mode.id == "lighthouse"
+
+
+def test_a_game_that_no_longer_fits_waits_for_its_matrix(forest):
+    actions = lighthouse(forest).game.match.actions
+    forest.restart("[forest.leds]\nwidth = 8\nheight = 8")
+    assert forest.board.mode.id == "classic"
+    forest.restart("")
+    forest.open_menu()
+    forest.pick("Lighthouse", "Go on")
+    assert forest.game.match.actions == actions
+
+
+@pytest.mark.parametrize("junk", [2, "x", [], {"a": None}])
+def test_notes_that_make_no_sense_stop_nothing(forest, junk):
+    for key in "play.classic", "mode.forest", "seating.lighthouse", "preferences", "resumes.forest":
+        forest.store.put(key, junk)
+    forest.restart()
+    lighthouse(forest).store.put("resumes.forest", junk)
+    forest.restart()
+    assert forest.board.mode.id == "lighthouse"

@@ -1,0 +1,38 @@
+import pytest
+
+from luxhw.errors import LuxError
+from luxhw.textfile import read_text
+
+TEXT = "# café – naïve\nwidth = 16\n"
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_a_file_reads_alike_however_it_was_saved(tmp_path, encoding, line_end):
+    path = tmp_path / "file"
+    path.write_bytes(TEXT.replace("\n", line_end).encode(encoding))
+    assert read_text(path) == TEXT
+
+
+@pytest.mark.parametrize(
+    ("data", "reason"),
+    [
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR and so on", "not a text file"),
+        (b"\xff\xfea", "not a text file"),
+        (b"#" * 65537, "limit of 64 KiB"),
+    ],
+    ids=["picture", "cut short", "too large"],
+)
+def test_what_is_no_text_is_refused(tmp_path, data, reason):
+    path = tmp_path / "file"
+    path.write_bytes(data)
+    with pytest.raises(LuxError, match=reason):
+        read_text(path)
+
+
+def test_a_folder_and_a_missing_file_are_named(tmp_path):
+    for path in tmp_path, tmp_path / "missing":
+        with pytest.raises(LuxError, match=f"{path}: cannot be read"):
+            read_text(path)
