@@ -12,8 +12,11 @@ from luxhw.light.canvas import Cell
 
 # The risk put on a cell that is not remembered.
 _UNSURE = 0.4
-# About how often red or black comes up before a figure moves again.
-_CATCH = 0.75
+# About how often a roll sends a figure on red home.
+_CATCH = 0.35
+
+# For each object that is needed, the steps to it from every place.
+Goals = dict[str, dict[Place, int]]
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Wits:
 
 
 WITS: dict[Strength, Wits] = {
-    "ordinary": Wits(recall=0.5, muddle=0.1, forgetting=0.15, plans=False),
+    "ordinary": Wits(recall=0.5, muddle=0.08, forgetting=0.15, plans=False),
     "strong": Wits(recall=0.85, muddle=0.02, forgetting=0.05, plans=True),
 }
 
@@ -80,38 +83,27 @@ class Hero(Bot[Quest]):
         if state.phase == "move":
             self._memory.fade()
         forest, here = state.forest, state.figures[state.seat - 1]
-        goals = {}
+        goals: Goals = {}
         for letter in sorted(state.castle.needs):
             if here in (steps := forest.distances(forest.objects[letter])):
                 goals[letter] = steps
             yield
+        claimed = _claimed(state, goals)
+        catch = 1 - (1 - _CATCH) ** len(state.figures)
+        risks = {p: catch * self._memory.risk(p) if forest.is_path(p) else 0 for p in state.ways}
         costs = dict.fromkeys(state.ways, 1e9)
         for letter, steps in goals.items():
-            handicap, from_home = self._handicap(state, letter, goals), _turns(steps[CLEARING])
-            for place in costs:
+            handicap = 2.0 * (letter in claimed)
+            if self._wits.plans:
+                handicap += _foresight(state, letter, goals)
+            from_home = _turns(steps[CLEARING])
+            for place, risk in risks.items():
                 turns = _turns(steps[place])
-                risk = self._memory.risk(place) if forest.is_path(place) else 0
-                turns += risk * _CATCH * max(from_home - turns, 0)
-                costs[place] = min(costs[place], handicap + turns)
+                costs[place] = min(costs[place], handicap + turns + risk * (from_home - turns))
             yield
         # A little whim, so that two figures never wait for each other for ever.
         goal = min(costs, key=lambda place: costs[place] + self._rng.random() * 0.1)
         return "stay" if goal == here else move_to(goal)
-
-    def _handicap(self, state: Quest, letter: str, goals: dict[str, dict[Place, int]]) -> float:
-        """What speaks against this object, in turns."""
-        steps, seat, count = goals[letter], state.seat - 1, len(state.figures)
-        mates = [state.figures[(seat + later) % count] for later in range(1, count)]
-        mine = ceil(steps[state.figures[seat]] / MOVE_STEPS)
-        handicap = 1.5 if any(ceil(steps[mate] / MOVE_STEPS) < mine for mate in mates) else 0.0
-        if self._wits.plans:
-            for creature in state.castle.creatures:
-                if letter in creature.needs:
-                    handicap -= 0.2 + 0.1 * creature.row / len(creature.needs)
-            cell = state.forest.objects[letter]
-            onward = [_turns(other[cell]) for name, other in goals.items() if name != letter]
-            handicap += 0.5 * min(onward, default=0)
-        return handicap
 
     def _column(self, state: Quest) -> int:
         columns = state.castle.columns
@@ -120,7 +112,31 @@ class Hero(Bot[Quest]):
             return min(
                 state.castle.movable, key=lambda n: sum(len(c.needs) for c in columns[n - 1])
             )
-        return min(state.castle.movable, key=lambda n: columns[n - 1][0].row)
+        return min(
+            state.castle.movable, key=lambda n: columns[n - 1][0].row + 2 * self._rng.random()
+        )
+
+
+def _claimed(state: Quest, goals: Goals) -> set[str]:
+    """The objects that others will fetch, if the nearest figure always takes each."""
+    pairs = sorted(
+        (steps[place], seat, letter)
+        for letter, steps in goals.items()
+        for seat, place in enumerate(state.figures, 1)
+    )
+    fetchers: dict[str, int] = {}
+    for _, seat, letter in pairs:
+        if letter not in fetchers and seat not in fetchers.values():
+            fetchers[letter] = seat
+    return {letter for letter, seat in fetchers.items() if seat != state.seat}
+
+
+def _foresight(state: Quest, letter: str, goals: Goals) -> float:
+    """In turns: more for an object that is far from the next, less for one on many cards."""
+    cell = state.forest.objects[letter]
+    onward = [_turns(steps[cell]) for other, steps in goals.items() if other != letter]
+    cards = sum(letter in creature.needs for creature in state.castle.creatures)
+    return 0.4 * min(onward, default=0) - 0.2 * cards
 
 
 def _turns(steps: int) -> float:

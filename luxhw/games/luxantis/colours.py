@@ -8,7 +8,7 @@ GHOST_LIGHT_COLOURBLIND = rgb("ff6000")
 FIREFLY = rgb("0058ff")
 
 GLOW = rgb("006e1c")
-HEDGE = rgb("00460a")
+HEDGE = rgb("00520c")
 # Among drawn hedges the clearing needs a green of its own.
 GLADE = rgb("4a8c3c")
 TREASURE = rgb("ff8000")

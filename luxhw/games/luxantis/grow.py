@@ -23,8 +23,6 @@ from luxhw.light.canvas import Cell
 MIN_CELLS = 6
 OBJECTS = 12
 _CELLS_PER_OBJECT = 10
-# However large the forest, an object lies within three moves, or the creatures always win.
-_FARTHEST_STEPS = 3 * MOVE_STEPS - 1
 _RING = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 
 
@@ -83,8 +81,10 @@ class _Garden:
         forest = self.forest()
         from_home = forest.distances(CLEARING)
         wanted = max(1, min(OBJECTS, len(self.marks) // _CELLS_PER_OBJECT))
+        # Objects lie about two moves out however large the forest, or the creatures always win.
+        farthest = 2 * MOVE_STEPS + max(self.width - 16, self.height - 16, 0) // 8
         # How far each cell is from the clearing and from every object so far.
-        lonely = {c: from_home[c] for c in forest.paths if from_home[c] <= _FARTHEST_STEPS}
+        lonely = {c: from_home[c] for c in forest.paths if from_home[c] <= farthest}
         hidden: list[Cell] = []
         while len(hidden) < wanted:
             best = max(self._shuffled(lonely), key=lambda c: lonely[c] - len(forest.neighbours[c]))

@@ -13,9 +13,8 @@ from luxhw.games.match import Match
 from luxhw.games.rules import Json
 from luxhw.games.stage import Stage
 from luxhw.games.table import Clip, Table
-from luxhw.light.canvas import Canvas
-from luxhw.light.colour import dim
-from luxhw.light.motion import pulse
+from luxhw.light.canvas import Canvas, Cell
+from luxhw.light.motion import blink
 
 HOLD_S = 0.6
 # Long enough to see a slip and hold red.
@@ -32,7 +31,7 @@ class GuidedPlay(Table[Quest]):
         super().__init__(stage, match, now)
         self._woods = Woods(forest, stage)
         self._story = Story(stage, self._woods, match.seating, self.name)
-        self._committed: list[tuple[int, int]] = []
+        self._committed: list[Cell] = []
         self.state_changed()
         self.show(self._recap(), now)
 
@@ -199,10 +198,9 @@ class GuidedPlay(Table[Quest]):
         if self._deciding:
             woods.draw_marks(canvas, HEADINGS)
         woods.draw_trail(canvas, self._trail.cells, state.seat, elapsed)
-        if state.phase == "step" and not self._trail.drawn:
-            # The four ways on are all lit alike, whatever lies under them.
-            ways = [place for place in list(state.ways)[1:] if state.forest.is_path(place)]
-            canvas.paint(ways, dim(colours.WALL, pulse(elapsed, 1.5, phase=0.5)), woods.at)
+        if state.phase == "step" and not blink(elapsed, 1):
+            # The roll has just shown this firefly to everyone.
+            canvas.paint(self._trail.cells[:1], colours.FIREFLY, woods.at)
 
     def _draw_shadow(self, canvas: Canvas, now: float) -> None:
         castle = self.state.castle

@@ -43,6 +43,10 @@ class _Sheet:
             self.box(x + radius * cos(angle), y + radius * sin(angle), 1, 1, colour)
 
 
+def _row_top(row: int) -> int:
+    return _TOP + (TOP_ROW - row) * _ROW_HEIGHT
+
+
 def likeness(creature: Creature) -> art.Likeness:
     return art.LIKENESSES[creature_of(creature.card)]
 
@@ -63,9 +67,13 @@ def draw_castle(
     sheet = _Sheet(canvas)
     sheet.put(art.BATTLEMENTS, 0, 0)
     for index, column in enumerate(castle.columns):
+        x = index * _COLUMN_WIDTH
+        # A stepping stone for each row still between the column and the castle.
+        for row in range(column[0].row + 1 if column else castle.entry_row, TOP_ROW + 1):
+            sheet.box(x + 1, _row_top(row) + 1, 1, 1, colours.STONE)
         for creature in column:
-            x, y = index * _COLUMN_WIDTH, _TOP + (TOP_ROW - creature.row) * _ROW_HEIGHT + 0.0
-            level = 0.5 if chosen else 1.0
+            y: float = _row_top(creature.row)
+            level = 0.55 if chosen else 1.0
             if creature in chosen:
                 level, y = pulse(elapsed, 1.5, low=0.7), y - risen * _ROW_HEIGHT
             sheet.put(likeness(creature).token, x, y, level)
@@ -93,9 +101,10 @@ def draw_column_choice(canvas: Canvas, castle: Castle, column: int, elapsed: flo
         sheet.box(x - 2, _SIDE - 1, 1, 1, BUTTONS["red"])
     if column < castle.movable[-1]:
         sheet.box(x + 4, _SIDE - 1, 1, 1, BUTTONS["blue"])
-    # A spark climbs to the row that the column would reach.
-    above = _TOP + (TOP_ROW - creatures[0].row) * _ROW_HEIGHT - 1
-    sheet.box(x + 1, above - int(elapsed * 3) % _ROW_HEIGHT, 1, 1, WHITE)
+    # An arrow points to the row that the column would reach.
+    y, colour = _row_top(creatures[0].row + 1), dim(WHITE, pulse(elapsed, 1.5, low=0.5))
+    sheet.box(x + 1, y, 1, 1, colour)
+    sheet.box(x, y + 1, 3, 1, colour)
 
 
 def draw_tumble(canvas: Canvas, colour: Colour, share: float) -> None:
@@ -106,6 +115,8 @@ def draw_tumble(canvas: Canvas, colour: Colour, share: float) -> None:
     x, y = 8 - width // 2, 8 - side // 2 - round(4 * (1 - share) * abs(cos(2 * pi * share)))
     sheet.box(x + 1, y, width - 2, side, dim(colour, 0.6))
     sheet.box(x, y + 1, width, side - 2, dim(colour, 0.6))
+    if width > 4:
+        sheet.box(7, y + side // 2 - 1, 2, 2, WHITE)
 
 
 def draw_face(canvas: Canvas, face: str, elapsed: float, calling: bool) -> None:
@@ -146,9 +157,10 @@ def draw_vanquishing(canvas: Canvas, creature: Creature, share: float) -> None:
 
 def draw_victory(canvas: Canvas, elapsed: float) -> None:
     sheet = _Sheet(canvas)
-    for index, (x, y) in enumerate(((2, 2), (13, 3), (8, 1), (1, 6))):
-        share = (elapsed / 1.6 + index / 4) % 1
-        sheet.sparks(x, y, 4 * share, dim(SEATS[index][1], 1.3 - share))
+    for index, x in enumerate((2, 13)):
+        rocket, share = divmod(elapsed / 1.4 + index / 2, 1)
+        colour = SEATS[(int(rocket) + 2 * index) % len(SEATS)][1]
+        sheet.sparks(x, 2, 3 * share, dim(colour, 1.4 - share))
     sheet.put(art.SAVED_CASTLE, 2, 4)
 
 

@@ -38,8 +38,8 @@ class ExtraShadows(Section):
 
     easy: Shadows = 0
     normal: Shadows = 1
-    hard: Shadows = 1
-    harder: Shadows = 1
+    hard: Shadows = 2
+    harder: Shadows = 2
 
 
 class Settings(Section):

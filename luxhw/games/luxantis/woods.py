@@ -94,7 +94,7 @@ class Woods:
         """From the figure to the tip, which beats."""
         colour = seat_colour(seat)
         canvas.paint(cells[1:-1], dim(colour, 0.55), self.at)
-        canvas.paint(cells[-1:], dim(colour, pulse(now, 1.5, low=0.3)), self.at)
+        canvas.paint(cells[-1:], dim(colour, pulse(now, 1.5, low=0.45)), self.at)
 
     def draw_walker(self, canvas: Canvas, way: Sequence[Cell], seat: int, steps: float) -> None:
         """A figure `steps` along its way, with a tail that fades."""
