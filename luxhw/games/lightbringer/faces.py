@@ -11,7 +11,7 @@ from luxhw.games.lightbringer.cards import (
     RELOAD_SHOTS,
     SPRINT_MOVEMENT,
 )
-from luxhw.games.lightbringer.colours import GLORY, SILVER, WALL
+from luxhw.games.lightbringer.colours import GLORY, SILVER, SPARK, WALL
 from luxhw.games.lightbringer.controls import Slot
 from luxhw.games.lightbringer.position import Position
 from luxhw.games.lightbringer.rules import boosted
@@ -81,7 +81,7 @@ class Preview:
         scene, card = self._scene, self._slot.card
         position, ink = scene.position, _INKS[card]
         scene.draw(canvas)
-        scene.pulse(canvas, position.spot, elapsed)
+        canvas.pixels[scene.screen.pixel(position.spot)] = SPARK
         ring.draw_corners(canvas, ink)
         if elapsed % 1 > 0.7:
             return

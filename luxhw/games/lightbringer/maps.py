@@ -63,7 +63,6 @@ def _shipped(players: int) -> Grid:
 
 def _read(source: MapText) -> Grid:
     grid = read_grid(source, SYMBOLS, LEGEND)
-    grid.require_fit(MAX_SIDE, MAX_SIDE, "the largest arena", "Make the map smaller.")
     if fault := origin_fault(grid.rows, _seats_on(grid)):
         cell, message = fault
         raise grid.error(cell, message) if cell else LuxError(f"{grid.name}: {message}")
