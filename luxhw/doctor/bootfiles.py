@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 
 BEGIN = "# luxhw begins. `sudo luxhw doctor --fix` rewrites these lines."
 END = "# luxhw ends."
-_BLOCK = re.compile(r"^# luxhw begins\b.*?^# luxhw ends\b[^\n]*\n?", re.M | re.S)
+_BLOCK = re.compile(r"(?m)^# luxhw begins.*\n(?:(?!# luxhw ).*\n)*# luxhw ends.*\n?")
 _MODEL_FILTER = re.compile(r"(pi|cm)\d.*|board-type=.*")
 _BUFFER = re.compile(r"(?<!\S)spidev\.bufsiz=(\S*)")
 _MAX_INCLUDES_DEEP = 4
@@ -60,14 +60,19 @@ def with_block(text: str, sections: Mapping[str, Collection[str]]) -> str:
 
     The block goes last, because the last word wins. Nobody else's line is touched.
     """
-    rest = _BLOCK.sub("", text)
+    newline = "\r\n" if "\r\n" in text else "\n"
+    rest, *below = _BLOCK.split(text)
+    for part in below:
+        # Lines below the block were for every model, and must stay so without it.
+        if part.strip() and re.findall(r"(?m)^\[.*\]", rest)[-1:] not in ([], ["[all]"]):
+            rest += "[all]" + newline
+        rest += part
     if not sections:
         return rest
     lines = [BEGIN]
     for name, own in sections.items():
         lines += [f"[{name}]", *own]
     lines += ["[all]", END]
-    newline = "\r\n" if "\r\n" in text else "\n"
     if rest and not rest.endswith("\n"):
         rest += newline
     return rest + newline.join(lines) + newline

@@ -50,8 +50,7 @@ class Edit:
     def describe(self) -> str:
         before, after = (self.before or "").splitlines(), (self.after or "").splitlines()
         changes = [line for line in difflib.ndiff(before, after) if line[0] in "+-"]
-        heading = f"/{self.path}{' (removed)' if self.after is None else ''}"
-        return "\n    ".join([heading, *(changes if self.after is not None else [])])
+        return "\n    ".join([f"/{self.path}", *changes])
 
 
 def needs_of(config_path: Path | None, root: Path) -> Needs:

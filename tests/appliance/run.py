@@ -137,9 +137,8 @@ def the_installing_user_needs_no_sudo(pi):
 def an_upgrade_keeps_the_config_and_the_game(pi):
     state, old = pi.view()["play"]["state"], pi.sh(RELEASES)
     config = pi.sh(f"echo '# Ours.' >>{CONFIG}; cat {CONFIG}")
-    pi.sh(
-        f'sed -i \'s/"{__version__}"/"{NEXT_VERSION}"/\' {CLONE}/{{pyproject.toml,luxhw/__init__.py}}'
-    )
+    bump = f's/"{__version__}"/"{NEXT_VERSION}"/'
+    pi.sh(f"cd {CLONE}; sed -i '{bump}' pyproject.toml luxhw/__init__.py")
     assert "reboot" not in pi.sh(f"{ON_A_PI} {OFFLINE} {INSTALL}")
     assert _resumed_game(pi) == state
     assert pi.get("/api/status")["version"] == NEXT_VERSION
@@ -172,7 +171,7 @@ def the_buttons_shut_the_pi_down(pi):
 
 
 def uninstalling_leaves_only_the_config_and_the_games(pi):
-    traces = "find /boot /etc /opt /usr/local /var/lib -maxdepth 4 -name '*luxhw*' ! -path '/opt/rig/*' -prune"
+    traces = "find /boot /etc /opt /usr/local /var/lib -maxdepth 4 -name '*luxhw*' -prune"
     pi.sh("rm -r /etc/systemd/system/luxhw.service.d")  # the rig's
     assert "A reboot is due" in pi.sh("/opt/luxhw/current/systemd/install.sh --uninstall")
     assert pi.sh(traces).split() == ["/etc/luxhw", "/var/lib/luxhw"]

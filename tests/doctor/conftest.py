@@ -1,0 +1,17 @@
+import pytest
+
+from luxhw.doctor import forest
+from luxhw.hardware.arduino import ports
+from tests.doctor.imitation import working_pi
+
+
+@pytest.fixture(autouse=True)
+def apart_from_this_machine(monkeypatch):
+    """Neither what is plugged into it nor which libraries it has may count."""
+    monkeypatch.setattr(ports, "likely_ports", list)
+    monkeypatch.setattr(forest, "find_spec", lambda name: True)
+
+
+@pytest.fixture
+def pi(tmp_path):
+    return working_pi(tmp_path)
