@@ -1,5 +1,6 @@
 """`luxhw forest new`: grows a forest map."""
 
+import json
 import re
 from pathlib import Path
 from random import randrange
@@ -70,4 +71,4 @@ def new(size: tuple[int, int], seed: int | None, out: Path | None) -> None:
     except OSError as error:
         raise LuxError(f"{out}: cannot be written ({error.strerror}). Check the folder.") from None
     click.echo(f"Wrote {out}. To play it, put this under [luxantis] in the config:")
-    click.echo(f'map = "{out.resolve()}"')
+    click.echo(f"map = {json.dumps(str(out.resolve()), ensure_ascii=False)}")

@@ -26,13 +26,13 @@ class Wits:
     recall: float
     muddle: float
     forgetting: float
-    # Whether it weighs the cards and thinks of the next object, or just takes the nearest.
+    # Whether it weighs cards, columns and the next object, or just takes the nearest.
     plans: bool
 
 
 WITS: dict[Strength, Wits] = {
-    "ordinary": Wits(recall=0.5, muddle=0.08, forgetting=0.15, plans=False),
-    "strong": Wits(recall=0.85, muddle=0.02, forgetting=0.05, plans=True),
+    "ordinary": Wits(recall=0.65, muddle=0.05, forgetting=0.12, plans=False),
+    "strong": Wits(recall=0.9, muddle=0.01, forgetting=0.04, plans=True),
 }
 
 
@@ -106,15 +106,11 @@ class Hero(Bot[Quest]):
         return "stay" if goal == here else move_to(goal)
 
     def _column(self, state: Quest) -> int:
-        columns = state.castle.columns
-        if self._wits.plans:
-            # A column's free rows leave with its creatures, so spend those that will go first.
-            return min(
-                state.castle.movable, key=lambda n: sum(len(c.needs) for c in columns[n - 1])
-            )
-        return min(
-            state.castle.movable, key=lambda n: columns[n - 1][0].row + 2 * self._rng.random()
-        )
+        castle = state.castle
+        if not self._wits.plans:
+            return self._rng.choice(castle.movable)
+        # A column's free rows leave with its creatures, so spend those that will go first.
+        return min(castle.movable, key=lambda n: sum(len(c.needs) for c in castle.columns[n - 1]))
 
 
 def _claimed(state: Quest, goals: Goals) -> set[str]:

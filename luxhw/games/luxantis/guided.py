@@ -78,6 +78,9 @@ class GuidedPlay(Table[Quest]):
         if key == "green" and self.state.phase == "roll" and not self._watching:
             self._clips.clear()
             self.act(self.match.game.chance(self.state, self.stage, self.match.seating), now)
+        elif self.finished and self.clip and not self._watching:
+            # Only as far as the last picture, so that an eager thumb does not miss the victory.
+            self.await_person(now)
         else:
             super().tap(key, now)
 

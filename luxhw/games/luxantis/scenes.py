@@ -73,9 +73,9 @@ def draw_castle(
             sheet.box(x + 1, _row_top(row) + 1, 1, 1, colours.STONE)
         for creature in column:
             y: float = _row_top(creature.row)
-            level = 0.55 if chosen else 1.0
+            level = 0.42 if chosen else 1.0
             if creature in chosen:
-                level, y = pulse(elapsed, 1.5, low=0.7), y - risen * _ROW_HEIGHT
+                level, y = pulse(elapsed, 1.5, low=0.8), y - risen * _ROW_HEIGHT
             sheet.put(likeness(creature).token, x, y, level)
             sheet.box(x, y + 2, len(creature.card), 1, dim(_TREE, level + 0.2))
             sheet.box(x, y + 2, len(creature.needs), 1, dim(colours.TREASURE, level))

@@ -63,7 +63,9 @@ class Story:
             else:
                 scenes.draw_face(canvas, "black", elapsed, calling=True)
 
-        says = "Shadow creatures march on the castle!" + waits * " Press black for the vortex."
+        says = "Shadow creatures march on the castle!"
+        if waits:
+            says += " Press black for the vortex."
         yield Clip(_PARADE_S, draw, state, says, waits_for="black" if waits else None)
 
     def tell(self, before: Quest, action: str, after: Quest, trail: Sequence[Cell] = ()) -> Clips:
@@ -152,7 +154,9 @@ class Story:
         def lie(canvas: Canvas, elapsed: float) -> None:
             scenes.draw_face(canvas, face, elapsed, calling=waits)
 
-        says = f"{who} rolled {words.FACE_NAMES[face]}." + waits * f" Press {face}."
+        says = f"{who} rolled {words.FACE_NAMES[face]}."
+        if waits:
+            says += f" Press {face}."
         yield Clip(_TUMBLE_S, tumble, before, f"{who} rolls.", shows={"die": "rolling"})
         yield Clip(_FACE_S, lie, before, says, waits_for=face if waits else None, shows=shows)
         if face in ("red", "blue"):

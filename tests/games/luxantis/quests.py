@@ -1,0 +1,102 @@
+"""Small games to try the rules on, and a player who uses only the buttons."""
+
+from itertools import pairwise
+from random import Random
+
+from luxhw.config.load import parse_config
+from luxhw.games.grid import parse_cell
+from luxhw.games.luxantis.rules import Quest
+from luxhw.games.luxantis.trail import HEADINGS
+
+MAP = [
+    "A..#..B",
+    ".#...#.",
+    "..ooo..",
+    ".#.#.#.",
+    "C..#.ED",
+]
+# Where MAP's top left cell lies on a 16×16 matrix.
+LEFT, TOP = 4, 5
+
+
+def set_up(**changes):
+    return {"players": 2, "map": MAP, "deck": ["A", "B", "C", "D"], "entry_row": 1} | changes
+
+
+def random_set_up(rng):
+    width, height = rng.randint(3, 8), rng.randint(3, 6)
+    marks = [rng.choice("...#") for _ in range(width * height)]
+    letters = "ABCDEZ"[: rng.randint(1, 6)]
+    marks[:2] = "oo"
+    for letter, index in zip(letters, rng.sample(range(2, len(marks)), len(letters)), strict=True):
+        marks[index] = letter
+    sizes = [rng.randint(1, min(4, len(letters))) for _ in range(rng.randint(1, 12))]
+    return {
+        "players": rng.randint(1, 4),
+        "map": ["".join(marks[y * width : (y + 1) * width]) for y in range(height)],
+        "deck": ["".join(rng.sample(letters, size)) for size in sizes],
+        "entry_row": rng.randint(1, 2),
+    }
+
+
+def record(*actions, **changes):
+    return {"format": 1, "game": "luxantis", "setup": set_up(**changes), "actions": list(actions)}
+
+
+def play(*actions, **changes):
+    state = Quest.start(set_up(**changes))
+    for action in actions:
+        state = state.apply(action)
+    return state
+
+
+def matrix(width, height):
+    return f"[forest.leds]\nwidth = {width}\nheight = {height}\n"
+
+
+def stage(toml="", seed=1):
+    return parse_config(toml).stage("forest", Random(seed))
+
+
+def keys_for(state, start, action):
+    """The taps that draw a shortest trail for `action`, from the figure's cell."""
+    forest = state.forest
+    if action == "stay":
+        return []
+    goal = parse_cell(action.split()[1])
+    ways, front = {start: [start]}, [start]
+    while forest.place(cell := front.pop(0)) != (goal or (-1, -1)):
+        for dx, dy in HEADINGS.values():
+            step = cell[0] + dx, cell[1] + dy
+            if step not in ways and forest.place(step) in state.ways:
+                ways[step] = [*ways[cell], step]
+                # Steps inside the clearing are free, so they are tried first.
+                free = forest.place(step) == forest.place(cell)
+                front.insert(0 if free else len(front), step)
+    keys = {heading: key for key, heading in HEADINGS.items()}
+    return [keys[b[0] - a[0], b[1] - a[1]] for a, b in pairwise(ways[cell])]
+
+
+def press_out(hands, action):
+    """Takes `action` with the buttons."""
+    if action.startswith("advance"):
+        while hands.view["selection"]["column"] != int(action[-1]):
+            hands.press("blue")
+        hands.press("green")
+    else:
+        start = tuple(hands.view["selection"]["trail"][0])
+        hands.press(*keys_for(hands.game.state, start, action))
+        hands.hold("black", 0.6)
+    assert (hands.refusal, hands.game.match.actions[-1]) == ("", action)
+
+
+def until_turn(hands):
+    """Presses what the board calls for, until a person may act or the game has ended."""
+    while True:
+        hands.wait_until(lambda: not hands.game.clip or hands.game.clip.waits_for)
+        if key := hands.view["waits_for"]:
+            hands.press(key)
+        elif hands.view["can_act"] or hands.game.finished:
+            return
+        else:
+            hands.wait(0.5)

@@ -1,0 +1,323 @@
+from random import Random
+
+import pytest
+
+from luxhw.errors import Refused
+from luxhw.games.bot import conclude
+from luxhw.games.luxantis import colours
+from luxhw.games.luxantis.game import MODES
+from luxhw.games.luxantis.guided import BROWSE_S, UNDO_PAUSE_S
+from luxhw.games.seating import Seating
+from luxhw.light.palette import SEATS
+from tests.games.luxantis.quests import (
+    LEFT,
+    TOP,
+    matrix,
+    press_out,
+    record,
+    stage,
+    until_turn,
+)
+
+GUIDED = MODES[1]
+YELLOW = tuple(SEATS[0][1])
+BRISK = "[luxantis]\nvortex_s = 1\nreveal_s = 0.5\n"
+
+
+def loaded(face):
+    """A die that always shows `face`."""
+    return f'[luxantis]\ndie = ["{face}"]\nextra_shadows.normal = 0\n'
+
+
+@pytest.fixture
+def table(make_board):
+    def sit(*actions, die="red", red="", seats=None, **setup):
+        hands = make_board("forest", toml=loaded(die))
+        hands.load(record(f"vortex {red}".strip(), *actions, **setup), seats)
+        until_turn(hands)
+        return hands
+
+    return sit
+
+
+def on_map(cells):
+    return {(x - LEFT, y - TOP) for x, y in cells if 0 < x < 15 and 0 < y < 15}
+
+
+def trail(hands):
+    return [tuple(cell) for cell in hands.view["selection"]["trail"]]
+
+
+def actions(hands):
+    return hands.game.match.actions
+
+
+def blinking(hands):
+    """The objects whose light changes within half a second."""
+    objects = hands.game.state.forest.objects
+    seen = {letter: set() for letter in objects}
+    for _ in range(5):
+        hands.wait(0.1)
+        for letter, (x, y) in objects.items():
+            seen[letter].add(hands.pixel(x + LEFT, y + TOP))
+    return "".join(letter for letter, shades in seen.items() if len(shades) > 1)
+
+
+@pytest.mark.parametrize(
+    ("size", "seats", "difficulty"),
+    [
+        ((16, 16), ["human", "human"], "easy"),
+        ((16, 16), ["human", "ordinary", "human", "strong"], "harder"),
+        ((21, 21), ["human"], "normal"),
+        ((32, 17), ["ordinary", "human"], "hard"),
+    ],
+)
+def test_a_game_is_played_from_the_menu_to_its_end_by_presses(make_board, size, seats, difficulty):
+    hands = make_board("forest", toml=matrix(*size) + BRISK, fps=3)
+    hands.start("Luxantis guided", seats, difficulty)
+    adviser = GUIDED.bot("strong", 1, Random(1))
+    until_turn(hands)
+    while not hands.game.finished:
+        press_out(hands, conclude(adviser.think(hands.game.state.masked())))
+        until_turn(hands)
+    assert ("saved the castle" if hands.game.state.winners else "Try again") in hands.prompt
+    assert len(hands.cells()) > 80
+    hands.press("green")
+    assert hands.screen == "menu"
+
+
+def test_an_eager_press_does_not_skip_the_victory(table):
+    hands = table(deck=["A"])
+    press_out(hands, "move 0,0")
+    hands.press("green")
+    assert (hands.screen, hands.game.clip) == ("game", None)
+
+
+def test_computers_alone_need_no_press(make_board):
+    hands = make_board("forest", toml=BRISK, fps=2)
+    hands.start("Luxantis guided", ["ordinary", "strong"], "easy")
+    hands.wait_until(lambda: hands.game.finished, limit_s=900)
+
+
+def test_the_opening_vortex_waits_for_black(forest):
+    forest.start("Luxantis guided")
+    forest.wait(20)
+    assert (actions(forest), forest.view["waits_for"]) == ([], "black")
+    forest.press("black")
+    forest.wait(2)
+    assert forest.cells("red") - set(forest.game.state.figures) >= forest.game.state.red > set()
+
+
+def test_each_edge_shows_its_button_and_needed_objects_glow(table):
+    hands = table(deck=["A", "BD"])
+    assert (7, 0) in hands.cells("green")
+    assert (0, 7) in hands.cells("red")
+    assert {(15, 7), (7, 15)} <= hands.cells("blue")
+    assert blinking(hands) == "ABD"
+
+
+def test_taps_draw_a_trail_that_stepping_back_erases_and_a_hold_commits(table):
+    hands = table()
+    hands.press("red", "red", "red", "green", "black")
+    assert trail(hands) == [(3, 2), (2, 2), (1, 2), (0, 2)]
+    assert {(1, 2), (0, 2)} <= on_map(hands.cells())
+    assert (0, 1) not in on_map(hands.cells())
+    hands.hold("black", 0.6)
+    hands.wait(1)
+    assert (actions(hands)[-1], hands.pixel(LEFT, TOP + 2)) == ("move 0,2", YELLOW)
+
+
+def test_steps_inside_the_clearing_are_free_and_a_sixth_is_refused(table):
+    hands = table()
+    hands.press("red", "red", "red", "green", "green", "blue")
+    assert (hands.refusal, hands.view["selection"]["steps_left"]) == ("", 0)
+    hands.press("blue")
+    assert "No steps are left" in hands.refusal
+    assert trail(hands)[-1] == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("keys", "reason"),
+    [
+        (["red", "black"], "hedge"),
+        (["red", "red", "red"], "figure"),
+        (["blue", "blue", "blue"], "forest ends"),
+    ],
+)
+def test_a_trail_stops_at_hedges_figures_and_the_edge(table, keys, reason):
+    hands = table("move 1,2")
+    hands.press(*["blue"] * (4 - trail(hands)[0][0]), *keys)
+    assert reason in hands.refusal
+
+
+@pytest.mark.parametrize("keys", [[], ["red"]])
+def test_a_hold_with_no_trail_out_of_the_clearing_stays(table, keys):
+    hands = table()
+    hands.press(*keys)
+    hands.hold("black", 0.6)
+    assert actions(hands)[-1] == "stay"
+
+
+def test_holding_red_erases_the_trail_and_then_takes_a_move_back_until_the_roll(table):
+    hands = table()
+    hands.press("green")
+    hands.hold("red", 0.6)
+    assert trail(hands) == [(3, 2)]
+    press_out(hands, "move 1,2")
+    hands.wait(UNDO_PAUSE_S - 0.7)
+    hands.hold("red", 0.6)
+    assert actions(hands) == ["vortex"]
+    press_out(hands, "move 5,2")
+    until_turn(hands)
+    hands.hold("red", 0.6)
+    assert (actions(hands)[-1], hands.refusal) == ("roll red", "There is nothing to take back.")
+
+
+@pytest.mark.parametrize(("deck", "can_undo"), [("ABCD", True), ("ABCDE", False)])
+def test_a_card_dealt_from_the_pile_ends_undo(table, deck, can_undo):
+    hands = table(deck=list(deck))
+    press_out(hands, "move 0,0")
+    assert hands.view["can_undo"] == can_undo
+
+
+def test_green_rolls_without_the_pause(table):
+    hands = table()
+    press_out(hands, "move 1,2")
+    hands.press("green", "green")
+    assert actions(hands)[-2:] == ["move 1,2", "roll red"]
+
+
+def test_a_colour_waits_for_its_button_and_a_caught_figure_runs_home(table):
+    hands = table(red="0,1 5,2")
+    press_out(hands, "move 0,1")
+    hands.wait(30)
+    hands.press("blue")
+    assert hands.refusal == "Press red first."
+    hands.press("red")
+    hands.wait(0.6)
+    assert on_map(hands.cells("red")) == {(0, 1), (5, 2)}
+    visited = []
+    while not hands.view["can_act"]:
+        visited += [c for c in hands.cells() if hands.pixel(*c) == YELLOW and c not in visited]
+        hands.wait(0.05)
+    assert [(x - LEFT, y - TOP) for x, y in visited] == [(0, 1), (0, 2), (1, 2), (2, 2), (3, 2)]
+    assert hands.view["event"] == "Yellow rolled red. The ghost lights caught Yellow."
+
+
+def test_a_blue_step_is_one_tap_and_a_hold(table):
+    hands = table("move 0,1", die="blue")
+    assert "one step" in hands.prompt
+    hands.press("green", "blue")
+    assert "No steps are left" in hands.refusal
+    hands.hold("black", 0.6)
+    assert hands.view["event"] == "Yellow reached the key. The bat is vanquished!"
+
+
+def test_red_and_blue_choose_among_the_columns_that_can_rise(table):
+    hands = table("move 6,0", die="shadow")
+    chosen = []
+    for key in "blue", "blue", "blue", "red":
+        hands.press(key)
+        chosen.append(hands.view["selection"]["column"])
+    assert chosen == [3, 4, 1, 4]
+    hands.down("blue")
+    hands.wait(0.7)
+    assert blinking(hands) == "D"
+    hands.up("blue")
+    hands.press("green")
+    assert actions(hands)[-1] == "advance 4"
+
+
+def test_holding_blue_shows_the_castle_and_letting_go_blinks_that_creatures_objects(table):
+    hands = table(deck=["A", "BCD", "E"])
+    hands.down("blue")
+    hands.wait(0.7 + BROWSE_S)
+    needs = {x for x, y in hands.cells("red") if y == 14}
+    assert needs == {0, 4, 5, 6, 8}
+    hands.up("blue")
+    assert (blinking(hands), trail(hands)) == ("BCD", [(3, 2)])
+
+
+def test_a_stuck_blue_button_does_not_hide_the_forest(table):
+    hands = table()
+    hands.down("blue")
+    hands.wait(1)
+    hands.press("green")
+    assert hands.pixel(LEFT + 3, TOP) == tuple(colours.HEDGE)
+
+
+def test_the_page_and_the_buttons_can_share_a_turn(table):
+    hands = table()
+    hands.press("green")
+    hands.submit("move 6,4")
+    hands.submit("undo")
+    assert (actions(hands), trail(hands)) == (["vortex"], [(3, 2)])
+    with pytest.raises(Refused):
+        hands.submit("roll blue")
+
+
+@pytest.mark.parametrize("die", ["red", "blue", "black"])
+def test_nothing_hints_at_a_hidden_colour_before_the_button_shows_it(table, die):
+    def watch(red, pile):
+        hands = table(die=die, red=red, deck=[*"ABCD", *pile])
+        hands.wait(40 - hands.board._time(hands.now) % 20)
+        hands.film, views = [], [hands.view]
+        hands.hold("blue", 1)
+        for key in "red", "red", "red", "green":
+            hands.press(key)
+            views.append(hands.view)
+        hands.hold("black", 0.6)
+        for _ in range(30):
+            hands.wait(0.25)
+            views.append((hands.view, hands.game.holds()))
+        assert hands.view["waits_for"] == die
+        return [frame for _, frame in hands.film], views
+
+    assert watch("0,1 0,2 1,2", ["E", "AB"]) == watch("5,2 6,1", ["AB", "E"])
+
+
+@pytest.mark.parametrize("die", ["red", "black"])
+def test_a_restart_shows_the_last_chance_event_again(table, die):
+    hands = table(die=die, red="5,2")
+    press_out(hands, "stay")
+    until_turn(hands)
+    before = list(actions(hands))
+    hands.restart()
+    hands.press("green")
+    hands.wait(5)
+    hands.press(die)
+    hands.wait(1)
+    assert on_map(hands.cells("red")) == hands.game.state.red
+    until_turn(hands)
+    assert actions(hands) == before
+
+
+@pytest.mark.parametrize(
+    ("difficulty", "sizes", "row"),
+    [("easy", {1, 2}, 1), ("normal", {1, 2, 3, 4}, 1), ("hard", {3, 4}, 1), ("harder", {3, 4}, 2)],
+)
+def test_a_difficulty_picks_eight_cards_and_the_entry_row(difficulty, sizes, row):
+    deals = [GUIDED.deal(stage(seed=n), Seating(("human",), difficulty)) for n in range(10)]
+    assert {len(card) for deal in deals for card in deal["deck"]} == sizes
+    assert {(len(set(deal["deck"])), deal["entry_row"]) for deal in deals} == {(8, row)}
+
+
+def test_a_small_matrix_is_told_why_it_cannot_play():
+    assert "needs 16×16" in GUIDED.misfit(stage(matrix(32, 8)))
+    assert GUIDED.misfit(stage()) is None
+
+
+def test_a_saved_game_from_a_larger_matrix_is_refused(forest):
+    with pytest.raises(Refused, match="17×1 lights"):
+        forest.load(record(map=["oA" + "." * 15], deck=["A"]))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_presses_on_a_cramped_forest_break_nothing(make_board, seed):
+    rng, hands = Random(seed), make_board("forest", toml=BRISK, seed=seed, fps=3)
+    rows, deck = ["A.#B", ".o..", "C.#."], ["AB", "C", "ABC", "B", "AC"]
+    hands.load(record(players=4, map=rows, deck=deck), ["human"] * 3 + ["ordinary"])
+    while not hands.game.finished:
+        hands.hold(rng.choice(["green", "red", "black", "blue"]), rng.choice([0.05, 0.05, 0.7]))
+        assert hands.now < 20_000
+    assert hands.game.state.winners is not None
