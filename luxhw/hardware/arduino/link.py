@@ -5,7 +5,7 @@ from enum import Enum, auto
 from math import inf
 from typing import NamedTuple
 
-from luxhw.hardware.arduino.drawing import Drawing, draw
+from luxhw.hardware.arduino.drawing import Drawing, draw, shown
 from luxhw.hardware.arduino.protocol import (
     DOWN,
     KEYS,
@@ -126,7 +126,7 @@ class Link:
         if self.state is State.LISTENING and due:
             self._enter(State.GREETING, self._hello)
         elif self.state is State.UP and not self._outbox:
-            self._outbox = self._next_frame() or ([(Kind.PING, b"")] if due else [])
+            self._outbox = self._next_frame() or (self._keep_alive() if due else [])
         if not self._outbox or (self._tries and not due):
             return b""
         if self._tries >= (COMMAND_TRIES if self.state is State.UP else HELLO_TRIES):
@@ -151,6 +151,12 @@ class Link:
         old, self._drawn = self._drawn, picture
         self.counts.frames += 1
         return draw(old, picture)
+
+    def _keep_alive(self) -> list[Drawing]:
+        """Lights the same picture again, for a matrix whose own power has come back."""
+        if self._told != self._heard or self._drawn is None:
+            return [(Kind.ACKNOWLEDGE, b"")]  # quicker: the next key may be close behind
+        return shown([], self._drawn)
 
     def _meet(self, identity: Identity, now: float) -> None:
         if self.state is not State.GREETING or not self._answers(identity):

@@ -20,7 +20,7 @@ DOWN = 0x80  # added to a key's code
 
 class Kind(IntEnum):
     HELLO = 0x01
-    PING = 0x02
+    ACKNOWLEDGE = 0x02
     GOODBYE = 0x03
     CELLS = 0x10
     PALETTE = 0x11

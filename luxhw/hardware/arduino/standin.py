@@ -83,16 +83,17 @@ class StandIn:
         if now >= self._silent_at:
             self._end_session()
             self._light(WAITING_SIGN)
-            self._report_at, self._silent_at = now, inf
+            self._report_at, self._silent_at = now, now + SILENCE_SECONDS
         if now >= self._report_at:
             self._report(now)
         sent, self._sent = self._sent, b""
         return sent
 
     def _greet(self, hello: Command, now: float) -> None:
-        if hello.body[:2] != self._session or not self._forget_heard(hello.heard):
+        session = hello.body[:2] if len(hello.body) >= 2 else bytes(2)
+        if session != self._session or not self._forget_heard(hello.heard):
             self._end_session()
-            self._session, self._first = hello.body[:2].ljust(2, b"\0"), hello.heard
+            self._session, self._first = session, hello.heard
         self._outcome = Outcome.DONE
         self._silent_at = now + SILENCE_SECONDS
         self._report_at = now if self._edges else inf
@@ -105,7 +106,7 @@ class StandIn:
             return
         self._just_booted = False
         self._silent_at = now + SILENCE_SECONDS
-        done = not command.body if command.kind == Kind.PING else self._draw(command)
+        done = not command.body if command.kind == Kind.ACKNOWLEDGE else self._draw(command)
         self._outcome = Outcome.DONE if done else Outcome.REFUSED
 
     def _draw(self, command: Command) -> bool:

@@ -1,6 +1,7 @@
 """Tells when a device may have come, gone or changed, and costs nothing until then."""
 
 import asyncio
+import ctypes
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -11,15 +12,17 @@ _ATTRIB, _MOVED_FROM, _MOVED_TO, _CREATE, _DELETE = 0x4, 0x40, 0x80, 0x100, 0x20
 _EVENTS = _ATTRIB | _MOVED_FROM | _MOVED_TO | _CREATE | _DELETE
 
 
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None)
+
+
 class FolderWatch:
     """Calls `changed` at least whenever an entry of a watched folder changes."""
 
     def __init__(self, changed: Callable[[], None]) -> None:
-        import ctypes
-
         self._loop = asyncio.get_running_loop()
         self._changed = changed
-        self._libc = ctypes.CDLL(None)
+        self._libc = _libc()
         self._poll: asyncio.TimerHandle | None = None
         self._fd = -1
         if hasattr(self._libc, "inotify_init1"):

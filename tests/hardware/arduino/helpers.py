@@ -52,3 +52,7 @@ async def until(condition):
     while not condition():
         assert time.monotonic() < give_up, "it never happened"
         await asyncio.sleep(0.002)
+
+
+def taps(keys):
+    return [(key, down) for key in keys for down in (True, False)]

@@ -1,0 +1,50 @@
+"""`luxhw flash`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from luxhw.cli.options import config_option
+
+
+@click.command()
+@click.option(
+    "--board",
+    type=click.Choice(["uno", "nano", "nano-old", "mega"], case_sensitive=False),
+    help="nano-old is a Nano with the old bootloader, as most copies are. Default: found out.",
+)
+@click.option("--port", metavar="PATH", help="Default: the config's, or the one Arduino on USB.")
+@config_option
+def command(board: str | None, port: str | None, config_path: Path | None) -> None:
+    """Put the arena's firmware on an Arduino."""
+    from luxhw.hardware.arduino.flash import choose_port, flash
+
+    if port is None:
+        from luxhw.config.load import load_config
+
+        port = load_config(config_path).arena.port
+    if port.lower() in ("auto", "mock"):
+        port = choose_port()
+    identity = flash(port, board, _step)
+    click.echo(
+        f"The {identity.board} on {port} now has firmware {identity.firmware}.\n"
+        "Until luxhw runs, its matrix shows a small white ring. "
+        "If you stopped the daemon: sudo systemctl start luxhw"
+    )
+
+
+@contextmanager
+def _step(doing: str) -> Iterator[None]:
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(highlight=False, soft_wrap=True)
+    outcome = "failed", "red"
+    try:
+        with console.status(Text(doing)):
+            yield
+        outcome = "done", "green"
+    finally:
+        console.print(Text.assemble(f"{doing}: ", outcome))

@@ -1,0 +1,125 @@
+"""The two sets of tools that can build the sketch and upload it."""
+
+import shutil
+import subprocess
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from luxhw.errors import HardwareError
+
+DEBIAN_HARDWARE = Path("/usr/share/arduino/hardware")
+DEBIAN_BUILDER_SETTINGS = Path("/usr/share/arduino-builder")
+BUILD_SECONDS = 600  # a Pi Zero compiles the whole Arduino core first
+UPLOAD_SECONDS = 90
+
+
+class Board(NamedTuple):
+    name: str
+    fqbn: str
+    chip: str
+    bootloader: str
+    baud: int
+
+
+BOARDS = {
+    "uno": Board("Uno", "arduino:avr:uno", "atmega328p", "arduino", 115200),
+    "nano": Board("Nano", "arduino:avr:nano:cpu=atmega328", "atmega328p", "arduino", 115200),
+    "nano-old": Board(
+        "Nano (old bootloader)", "arduino:avr:nano:cpu=atmega328old", "atmega328p", "arduino", 57600
+    ),
+    "mega": Board("Mega 2560", "arduino:avr:mega:cpu=atmega2560", "atmega2560", "wiring", 115200),
+}
+
+
+class ToolError(HardwareError):
+    """A tool ran and failed. The message is the end of what it said."""
+
+
+class Toolchain(Protocol):
+    name: str
+
+    def build(self, board: Board, sketch: Path, out: Path) -> None:
+        """`sketch` is the .ino file. `out` is an absolute path to a folder that exists."""
+
+    def upload(self, board: Board, sketch: Path, out: Path, port: str) -> None: ...
+
+
+class ArduinoCli:
+    name = "arduino-cli"
+
+    def build(self, board: Board, sketch: Path, out: Path) -> None:
+        options = "--fqbn", board.fqbn, "--build-path", out
+        _run(BUILD_SECONDS, "arduino-cli", "compile", *options, sketch.parent)
+
+    def upload(self, board: Board, sketch: Path, out: Path, port: str) -> None:
+        options = "--fqbn", board.fqbn, "--input-dir", out, "--port", port, "--verify"
+        _run(UPLOAD_SECONDS, "arduino-cli", "upload", *options, sketch.parent)
+
+
+class DebianTools:
+    name = "arduino-builder and avrdude"
+
+    def build(self, board: Board, sketch: Path, out: Path) -> None:
+        places = "-hardware", DEBIAN_BUILDER_SETTINGS, "-hardware", DEBIAN_HARDWARE
+        # Debian's compiler is too old to give the core this constant.
+        fix = "-prefs", "compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__"
+        options = "-tools", "/usr/bin", "-fqbn", board.fqbn, "-build-path", out
+        _run(BUILD_SECONDS, "arduino-builder", "-compile", *places, *fix, *options, sketch)
+
+    def upload(self, board: Board, sketch: Path, out: Path, port: str) -> None:
+        options = ["-p", board.chip, "-c", board.bootloader, "-b", str(board.baud), "-P", port]
+        if board.bootloader == "arduino":
+            options += "-x", "attempts=2"  # or the wrong choice of board takes a minute to fail
+        _run(UPLOAD_SECONDS, "avrdude", *options, "-D", "-U", f"flash:w:{out / sketch.name}.hex:i")
+
+
+def find_toolchain() -> Toolchain:
+    has_cli = shutil.which("arduino-cli") is not None
+    if has_cli and "arduino:avr" in _cores():
+        return ArduinoCli()
+    packages = [name for name in ("arduino-builder", "avrdude") if shutil.which(name) is None]
+    if not (DEBIAN_HARDWARE / "arduino/avr").is_dir():
+        packages.append("arduino-core-avr")
+    if shutil.which("avr-gcc") is None:
+        packages += "gcc-avr", "avr-libc"
+    if not packages:
+        return DebianTools()
+    if has_cli:
+        raise HardwareError(
+            "arduino-cli has no support for these boards yet. "
+            "Run: arduino-cli core update-index && arduino-cli core install arduino:avr"
+        )
+    raise HardwareError(
+        "The Arduino tools are not all here. "
+        f"Run: sudo apt install --no-install-recommends {' '.join(packages)}\n"
+        "Where there is no apt, install arduino-cli."
+    )
+
+
+def _cores() -> str:
+    try:
+        return _run(BUILD_SECONDS, "arduino-cli", "core", "list")
+    except ToolError:
+        return ""
+
+
+def _run(limit_seconds: int, *command: str | Path) -> str:
+    try:
+        done = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+            timeout=limit_seconds,
+        )
+    except subprocess.TimeoutExpired:
+        raise ToolError(f"  {command[0]} had not finished after {limit_seconds} s.") from None
+    except OSError as error:
+        raise ToolError(f"  {command[0]} could not be run: {error.strerror}.") from error
+    if done.returncode:
+        lines = dict.fromkeys(line.strip() for line in done.stdout.splitlines() if line.strip())
+        said = list(lines)[-8:] or [f"{command[0]} failed with status {done.returncode}."]
+        raise ToolError("\n".join(f"  {line}" for line in said))
+    return done.stdout

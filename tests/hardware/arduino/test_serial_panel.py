@@ -1,0 +1,243 @@
+"""The panel over real pyserial, with boards that come and go behind ptys."""
+
+import asyncio
+import subprocess
+import sys
+from contextlib import ExitStack, closing
+
+import pytest
+
+from luxhw.errors import HardwareError
+from luxhw.hardware.arduino import finder, link, ports, standin, watch
+from luxhw.hardware.arduino.handshake import identify
+from luxhw.hardware.arduino.serial_line import SerialLine
+from luxhw.hardware.arduino.standin import DARK
+from tests.hardware.arduino.helpers import noise, taps, until
+from tests.rigs.avr.bench import StandInChip
+from tests.rigs.avr.chip import Chip
+from tests.rigs.avr.usb import Usb, fake_devices, running_panel
+
+ZIGBEE_STICK, GPS = (0x10C4, 0xEA60), (0x1546, 0x01A7)
+
+
+class Gadget(StandInChip):
+    """Something else on USB, until it is given the firmware."""
+
+    flashed = False
+
+    def run(self, seconds, stop_at_packet=False):
+        sent = super().run(seconds, stop_at_packet)
+        return sent if self.flashed else b""
+
+
+@pytest.fixture
+def usb_ids(tmp_path, monkeypatch):
+    return fake_devices(tmp_path, monkeypatch)
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(link, "BOOT_SECONDS", 0.3)
+    monkeypatch.setattr(link, "HELLO_TRIES", 10)
+
+
+def play(port="auto"):
+    """Runs a test's body, an `async def (panel, ear)`, with a started panel showing `noise(1)`."""
+
+    async def run(body):
+        with running_panel(str(port)) as (panel, ear):
+            panel.show(noise(1))
+            await body(panel, ear)
+
+    return lambda body: asyncio.run(run(body))
+
+
+async def lit(usb, seed=1):
+    await until(lambda: usb.chip.leds == noise(seed))
+
+
+def test_the_firmware_is_found_lit_heard_and_left_dark(tmp_path, usb_ids):
+    with Usb(Chip(bootloader=True), tmp_path / "ttyACM0") as usb:
+
+        @play()
+        async def _(panel, ear):
+            await lit(usb)
+            await asyncio.to_thread(usb.tap, "B")
+            await until(lambda: ear.keys == taps("B"))
+            facts = panel.health.facts
+            assert (facts["port"], facts["board"]) == (str(usb.path), "atmega328p")
+            assert (facts["firmware"], panel.health.fault) == ("1.0.0", None)
+
+    usb.chip.run(5)
+    assert usb.chip.leds == DARK
+
+
+@pytest.mark.parametrize("inotify", [True, False])
+def test_an_unplugged_board_is_found_again_under_a_new_name(
+    tmp_path, usb_ids, monkeypatch, inotify
+):
+    usb = Usb(StandInChip(), tmp_path / "ttyACM0")
+    if not inotify:
+        monkeypatch.setattr(watch, "_libc", object)
+
+    @play()
+    async def _(panel, ear):
+        await asyncio.sleep(0.05)
+        assert (panel.health.connected, panel.health.fault) == (False, None)
+        with usb:
+            await lit(usb)
+            usb.key("0", True)
+            await until(lambda: ear.keys)
+        await until(lambda: not panel.health.connected and panel.health.fault is None)
+        assert ear.keys == taps("0")
+        panel.show(noise(2))
+        usb.path = tmp_path / "ttyACM1"
+        with usb:
+            await lit(usb, 2)
+            assert panel.health.facts["port"] == str(tmp_path / "ttyACM1")
+
+
+def test_with_no_arduino_nothing_polls_and_pyserial_is_not_even_imported(tmp_path):
+    script = """if True:
+        import asyncio, pathlib, sys
+        from luxhw.hardware.arduino import panel, ports, settings
+        ports.DEVICES = pathlib.Path(sys.argv[1])
+        async def main():
+            panel.ArenaPanel(settings.Arena()).start(None)
+            await asyncio.sleep(0.1)
+            print(asyncio.get_running_loop()._scheduled, "serial" in sys.modules)
+        asyncio.run(main())
+    """
+    assert subprocess.check_output([sys.executable, "-c", script, tmp_path]) == b"[] False\n"
+
+
+def test_a_gadget_is_probed_once_a_plug_in_and_again_after_flashing(tmp_path, usb_ids, impatient):
+    usb_ids["ttyUSB0"], usb_ids["ttyACM3"] = ZIGBEE_STICK, GPS
+    with Usb(Gadget(), tmp_path / "ttyUSB0") as usb, Usb(Gadget(), tmp_path / "ttyACM3") as gps:
+
+        @play()
+        async def _(panel, ear):
+            await until(lambda: panel.health.fault)
+            assert f"luxhw flash --port {usb.path}" in panel.health.fault
+            (tmp_path / "some other device").touch()
+            await asyncio.sleep(0.5)
+            assert (usb.opens, gps.opens, ear.health_changes) == (1, 0, 1)
+            usb.chip.flashed = True
+            ports.touch(str(usb.path))
+            await lit(usb)
+            assert panel.health.fault is None
+
+
+def test_a_silent_gadget_does_not_hold_up_the_arena(tmp_path, usb_ids, monkeypatch):
+    monkeypatch.setattr(link, "HELLO_TRIES", 10**6)
+    with Usb(Gadget(), tmp_path / "ttyACM0"), Usb(StandInChip(), tmp_path / "ttyACM1") as usb:
+        play()(lambda panel, ear: lit(usb))
+
+
+def test_a_second_arena_waits_until_the_first_is_gone(tmp_path, usb_ids):
+    with ExitStack() as stack:
+        both = [stack.enter_context(Usb(StandInChip(), tmp_path / f"ttyACM{n}")) for n in (0, 1)]
+
+        @play()
+        async def _(panel, ear):
+            await until(lambda: panel.health.connected and all(usb.opens for usb in both))
+            first, second = both[:: 1 if panel.health.facts["port"].endswith("0") else -1]
+            await lit(first)
+            assert noise(1) not in second.chip.frames
+            first.unplug()
+            await lit(second)
+
+
+def test_firmware_of_another_protocol_is_named_with_the_cure(tmp_path, usb_ids, monkeypatch):
+    monkeypatch.setattr(standin, "PROTOCOL", 2)
+    with Usb(StandInChip(), tmp_path / "ttyACM0") as usb:
+        with pytest.raises(HardwareError, match=r"speaks protocol 2.*luxhw flash"):
+            identify(str(usb.path))
+
+        @play()
+        async def _(panel, ear):
+            await until(lambda: panel.health.fault)
+            assert "speaks protocol 2" in panel.health.fault
+            assert not panel.health.connected
+
+
+def test_a_named_port_that_is_missing_is_a_fault_until_its_folder_appears(tmp_path):
+    usb = Usb(StandInChip(), tmp_path / "serial/by-id/usb-Arduino")
+
+    @play(usb.path)
+    async def _(panel, ear):
+        await until(lambda: ear.health_changes)
+        assert f"There is no {usb.path}" in panel.health.fault
+        usb.path.parent.mkdir(parents=True)
+        with usb:
+            await lit(usb)
+
+
+def test_a_named_file_that_is_no_port_is_a_fault(tmp_path):
+    (tmp_path / "notes").write_text("keep me")
+
+    @play(tmp_path / "notes")
+    async def _(panel, ear):
+        await until(lambda: panel.health.fault)
+        assert "does not work as a serial port" in panel.health.fault
+
+    assert (tmp_path / "notes").read_text() == "keep me"
+
+
+def test_a_busy_port_is_taken_once_it_is_free(tmp_path, usb_ids):
+    with Usb(StandInChip(), tmp_path / "ttyACM0") as usb:
+
+        @play()
+        async def _(panel, ear):
+            with closing(SerialLine(str(usb.path))):
+                await until(lambda: panel.health.fault)
+                assert "is in use" in panel.health.fault
+            await lit(usb)
+
+
+def test_a_board_that_hangs_is_reset_by_opening_it_again(tmp_path, usb_ids, impatient, monkeypatch):
+    monkeypatch.setattr(finder, "REPROBE_SECONDS", 0.1)
+    chip = Gadget()
+    chip.flashed = True
+    with Usb(chip, tmp_path / "ttyACM0") as usb:
+
+        @play()
+        async def _(panel, ear):
+            await lit(usb)
+            chip.flashed = False
+            panel.show(noise(2))
+            await until(lambda: "stopped answering" in (panel.health.fault or ""))
+            chip.flashed = True
+            await until(lambda: panel.health.connected)
+            await lit(usb, 2)
+            assert usb.opens >= 3
+
+
+def test_a_mega_whose_reset_button_is_pressed_mid_game_is_repainted(tmp_path, usb_ids):
+    with Usb(Chip("mega", bootloader=True), tmp_path / "ttyACM0") as usb:
+
+        @play()
+        async def _(panel, ear):
+            await lit(usb)
+            usb.reset()
+            panel.show(noise(2))
+            await lit(usb, 2)
+
+
+def test_a_one_shot_handshake_names_the_firmware_or_the_cure(tmp_path, impatient):
+    with Usb(Chip(), tmp_path / "ttyACM0") as usb:
+        assert identify(str(usb.path), pixels=256).board == "atmega328p"
+    with Usb(Gadget(), usb.path), pytest.raises(HardwareError, match="luxhw flash"):
+        identify(str(usb.path))
+    with pytest.raises(HardwareError, match="There is no"):
+        identify(str(usb.path))
+
+
+def test_ports_are_told_apart_by_their_usb_identity(tmp_path, usb_ids):
+    usb_ids |= {"ttyACM0": (0x2341, 0x42), "ttyACM1": GPS, "ttyUSB0": (0x1A86, 0x7523)}
+    for name in [*usb_ids, "ttyAMA0"]:
+        (tmp_path / name).touch()
+    assert ports.likely_ports() == [
+        (str(tmp_path / "ttyACM0"), "Arduino Mega", "mega"),
+        (str(tmp_path / "ttyUSB0"), "CH340 USB serial", None),
+    ]
