@@ -116,8 +116,8 @@ add_packages() {
 
 install_packages() {
     step "System packages"
-    # spidev and rpi_ws281x come as C source.
-    local packages=(gcc libc6-dev python3-dev python3-venv)
+    # Several of the hardware libraries come as source.
+    local packages=(g++ gcc libc6-dev python3-dev python3-venv)
     # Pillow, which the printable kit needs, has no wheel for a 32-bit Pi.
     if [[ $(dpkg --print-architecture) == armhf ]]; then
         packages+=(python3-pil)
@@ -156,9 +156,10 @@ build_release() {
     run cp -R --no-preserve=mode "$SOURCE/systemd" "$SOURCE/constraints.txt" "$release"
     run chmod 755 "$release/systemd/install.sh"
     if $pillow_from_apt; then run sed -i '/^pillow==/Id' "$release/constraints.txt"; fi
-    # The service cannot write bytecode, and would compile everything at every start.
+    # --compile: the service cannot write bytecode, and would compile it afresh at every start.
+    # --use-pep517: pip then keeps what it builds, for the next upgrade.
     local pip=("$release/bin/pip" install --quiet --no-input --disable-pip-version-check
-        --compile --constraint "$release/constraints.txt")
+        --compile --use-pep517 --constraint "$release/constraints.txt")
     run "${pip[@]}" "${SOURCE}[$extras]" ||
         die "pip failed: see above. Check the network and the free space, then run this again."
     run "${pip[@]}" "${SOURCE}[neopixel]" ||
@@ -249,7 +250,7 @@ install_luxhw() {
 Settings:           $CONFIG
 Check the machine:  luxhw doctor
 Check the wiring:   sudo luxhw selftest
-For the arena:      sudo luxhw flash (it names the packages that it needs)
+For the arena:      luxhw flash (it names the packages that it needs)
 EOF
 }
 

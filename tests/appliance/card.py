@@ -76,8 +76,10 @@ class Card:
         for device in ("spidev0.0", "gpiomem", "gpiochip0"):
             self.sh(f"ln -sf /dev/{device} {RIG}/pi/dev/{device}")
         self.sh(f"chmod 666 {RIG}/pi/edges {RIG}/pi/wire && systemctl enable agent.service")
-        wheel = f"/opt/luxhw/current/bin/pip wheel -q -w {RIG}/wheels -c {CLONE}/constraints.txt"
-        self.sh(f"{wheel} hatchling '{CLONE}[buttons,spi,ws281x,neopixel]'")
+        wheel = f"/opt/luxhw/current/bin/pip wheel -q --use-pep517 -w {RIG}/wheels"
+        self.sh(
+            f"{wheel} -c {CLONE}/constraints.txt hatchling '{CLONE}[buttons,spi,ws281x,neopixel]'"
+        )
         self.sh(f"rm {RIG}/wheels/luxhw-*")
 
     def image(self):

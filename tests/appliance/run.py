@@ -43,7 +43,8 @@ def the_installer_sets_up_a_fresh_card(card):
     assert "+ dtparam=spi=on" in card.sh(f"{INSTALL} --dry-run")
     assert card.sh(everything) == before
 
-    assert "A reboot is due" in card.sh(f"umask 077; {INSTALL} --network home")
+    said = card.sh(f"umask 077; {INSTALL} --network home")
+    assert "A reboot is due" in said and "Going on without" not in said
     assert "\ndtparam=spi=on\n" in card.path("/boot/firmware/config.txt").read_text()
     assert 'network = "home"' in card.path(CONFIG).read_text()
     assert __version__ in card.sh(f"{AS_PARENT} luxhw --version")
