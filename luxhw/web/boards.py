@@ -47,6 +47,9 @@ class Boards:
         feed = self._feed(request)
         press = await bodies.read(request, bodies.Press)
         feed.check_key(press.key)
+        if press.version is not None:
+            with _touching(feed) as (board, _):
+                _check_version(board, press.version)
         if self._presses[feed] >= limits.MAX_WAITING_PRESSES:
             raise HTTPException(429, "Too many presses are waiting. Let those finish first.")
         self._presses[feed] += 1
@@ -63,8 +66,7 @@ class Boards:
         feed = self._feed(request)
         tap = await bodies.read(request, bodies.Action)
         with _touching(feed) as (board, now):
-            if tap.version != board.version:
-                raise Refused("The game has moved on. Look again, then tap.")
+            _check_version(board, tap.version)
             board.submit(tap.action, now)
         return _done(board)
 
@@ -107,6 +109,11 @@ def _touching(feed: Feed) -> Iterator[tuple[Board, float]]:
         yield board, now
     finally:
         feed.runner.refresh()
+
+
+def _check_version(board: Board, version: str) -> None:
+    if version != board.version:
+        raise Refused("The game has moved on. Look again, then tap.")
 
 
 def _done(board: Board) -> Response:

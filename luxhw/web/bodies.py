@@ -30,6 +30,7 @@ class Body(BaseModel):
 class Press(Body):
     key: str
     hold_ms: Annotated[float, Field(ge=0, le=limits.MAX_HOLD_MS)] = 0
+    version: str | None = None
 
 
 class Action(Body):

@@ -1,0 +1,39 @@
+// The HTTP API.
+
+import { app, set } from "./app.js";
+import { cue } from "./voice.js";
+
+const PATIENCE_MS = 20000;
+const NOTICE_MS = 2000;
+
+/** Throws an Error whose message is a sentence for the user. */
+export async function ask(path, body, method = body ? "POST" : "GET") {
+  let response, answer;
+  try {
+    const signal = AbortSignal.timeout(PATIENCE_MS);
+    response = await fetch(`/api/${path}`, { method, body: JSON.stringify(body), signal });
+    answer = await response.json();
+  } catch {
+    throw new Error("The board does not answer. Is it switched on?");
+  }
+  if (response.status === 401) set({ unpaired: true, sheet: null });
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
+}
+
+let busy = false;
+
+/** A tap on the game as `version` showed it. While one is under way, a second is a slip. */
+export async function tap(route, body, version) {
+  if (busy) return;
+  busy = true;
+  try {
+    set({ notice: "" });
+    await ask(`boards/${app.board}/${route}`, { ...body, version });
+  } catch (error) {
+    cue("no");
+    set({ notice: error.message, noticeUntil: performance.now() + NOTICE_MS });
+  } finally {
+    busy = false;
+  }
+}

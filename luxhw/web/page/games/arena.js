@@ -1,0 +1,147 @@
+// What lies over Light Bringer's lights: avatars, places to tap, and what a shot would do.
+
+import { h, plural } from "../dom.js";
+import { dim, picture } from "../lights.js";
+import { cell, cellsOf, layer, litAlike, parseCell } from "./parts.js";
+
+// The arena lies in the middle of a picture of at least this size, inside a ring of lights.
+const SIDE = 16;
+const RING = 1;
+const COMPASS = { N: [0, -1], NE: [1, -1], E: [1, 0], SE: [1, 1], S: [0, 1], SW: [-1, 1], W: [-1, 0], NW: [-1, -1] };
+
+function placeOf({ width, height }, size) {
+  const whole = [width, height].map((side) => Math.max(SIDE, side + 2 * RING));
+  const scale = Math.max(1, Math.floor(Math.min(size.width / whole[0], size.height / whole[1])));
+  const start = (lights, span, side) => ((lights - span * scale) >> 1) + ((span - side) >> 1) * scale;
+  return { left: start(size.width, whole[0], width), top: start(size.height, whole[1], height), width, height, scale };
+}
+
+const spoken = (name) => parseCell(name).map((n, axis) => `${axis ? "row" : "column"} ${n + 1}`).join(", ");
+
+export function outcome({ paints, encloses, kills, glory }) {
+  const parts = [
+    `lights ${plural(paints.length, "cell")}`,
+    encloses.length && `encloses ${encloses.length}`,
+    kills.length && `puts out ${plural(kills.length, "avatar")}`,
+    glory && `earns ${glory} glory`,
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
+/** A mouse or the keyboard previews on arrival. A finger's first tap previews, if `twice`. */
+export function aiming(table, action, twice = true) {
+  const aim = () => table.sketch({ aim: action });
+  const lower = () => table.draft.aim === action && table.sketch({ aim: null });
+  return {
+    "data-action": action,
+    onpointerenter: ({ pointerType }) => pointerType === "mouse" && aim(),
+    onpointerleave: ({ pointerType }) => pointerType === "mouse" && lower(),
+    onkeyup: ({ key }) => key === "Tab" && aim(),
+    onclick: () => (twice && table.draft.aim !== action ? aim() : table.act(action)),
+  };
+}
+
+function shots(table) {
+  return table.state.shots.map((name) => {
+    const preview = table.state.previews[`shoot ${name}`];
+    const big = preview.encloses.length + preview.kills.length > 0;
+    return cell(
+      "button.target.shot",
+      parseCell(name),
+      { is: { prize: big }, "aria-label": `Shoot ${spoken(name)}: ${outcome(preview)}`, ...aiming(table, `shoot ${name}`, big) },
+      preview.encloses.length > 0 && `+${preview.encloses.length}`,
+    );
+  });
+}
+
+function walks(table) {
+  return Object.entries(table.state.walks).map(([name, cost]) =>
+    cell("button.target.walk", parseCell(name), {
+      "aria-label": `Walk to ${spoken(name)}, for ${cost} movement`,
+      "data-action": `walk ${name}`,
+      onclick: () => table.act(`walk ${name}`),
+    }),
+  );
+}
+
+function beams(table) {
+  const [x, y] = parseCell(table.state.turn.at);
+  return Object.entries(COMPASS).map(([way, [dx, dy]], eighth) => {
+    const action = `play beam ${way}`;
+    const label = `Beam ${way}: ${outcome(table.state.previews[action])}`;
+    const props = { "aria-label": label, vars: { eighth }, ...aiming(table, action) };
+    return cell("button.target.prize.beam", [x + dx, y + dy], props, h("span", null, "↑"));
+  });
+}
+
+/** Each tap gives an origin the next avatar. The third takes what is left. */
+function origins(table) {
+  const order = table.draft.order ?? [];
+  const pick = (origin) => {
+    if (order.length === 0 || order[0] === origin) return table.sketch({ order: order.length ? [] : [origin] });
+    return table.act(`place ${order[0]} ${origin} ${6 - order[0] - origin}`);
+  };
+  return table.state.origins[table.state.to_act - 1].map((name, index) =>
+    cell(
+      "button.target.prize",
+      parseCell(name),
+      { "aria-label": `Put avatar ${order.length + 1} on origin ${index + 1}`, onclick: () => pick(index + 1) },
+      order[0] === index + 1 && "1",
+    ),
+  );
+}
+
+function targets(table) {
+  if (table.state.phase === "placing") return origins(table);
+  return table.draft.beam && table.may("play beam N") ? beams(table) : [walks(table), shots(table)];
+}
+
+export function overlay(table) {
+  const { state, seats } = table;
+  const preview = state.previews[table.draft.aim];
+  const avatar = (name, number, seat) =>
+    name &&
+    cell(
+      ".avatar",
+      parseCell(name),
+      {
+        key: `${seat} ${number}`,
+        role: "img",
+        "aria-label": `${seats[seat].name}'s avatar ${number}, at ${spoken(name)}`,
+        vars: { seat: `#${seats[seat].colour}` },
+        is: { active: state.turn?.at === name },
+      },
+      h("b", null, number),
+    );
+  const miss = (name) => {
+    if (table.draft.aim || table.draft.beam) return table.sketch({ aim: null, beam: false });
+    const [x, y] = parseCell(name);
+    return table.act(`${state.cells[y]?.[x] === String(state.to_act) ? "walk" : "shoot"} ${name}`);
+  };
+  return layer(
+    placeOf(state, table.size),
+    table.can_act && state.turn && miss,
+    state.avatars.map((team, seat) => team.map((name, index) => avatar(name, index + 1, seat))),
+    preview &&
+      h(
+        ".preview",
+        { vars: { seat: `#${seats[state.to_act - 1].colour}` } },
+        [...preview.paints, ...preview.encloses].map((name) => cell(".won", parseCell(name), null, preview.kills.includes(name) && "✕")),
+      ),
+    table.can_act && targets(table),
+  );
+}
+
+export function isScene({ state }, frame, size) {
+  const { left, top, scale } = placeOf(state, size);
+  return !litAlike(frame, size.width, cellsOf(state.cells, /#/).map(([x, y]) => [left + x * scale, top + y * scale]));
+}
+
+export function pastPicture({ state, seats }) {
+  const [width, height] = [state.width, state.height].map((side) => Math.max(SIDE, side + 2 * RING));
+  const { left, top } = placeOf(state, { width, height });
+  return picture(width, height, (x, y) => {
+    const mark = state.cells[y - top]?.[x - left];
+    return mark === "#" ? "484848" : seats[mark - 1] && dim(seats[mark - 1].colour, 0.55);
+  });
+}

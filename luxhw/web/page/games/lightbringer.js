@@ -1,0 +1,116 @@
+// Light Bringer: the turn, the scores, the hands and the market.
+
+import { art, h, range } from "../dom.js";
+import { aiming, isScene, outcome, overlay, pastPicture } from "./arena.js";
+import { button, seatList, undo } from "./parts.js";
+
+const HAND_LIMIT = 3;
+const USUAL_PIPS = 5;
+
+function meter(label, count) {
+  const pips = range(Math.max(count, USUAL_PIPS)).map((n) => h("i", { is: { spent: n >= count } }));
+  return h(".meter", null, h("small", null, `${label} ${count}`), h("span.pips", null, pips));
+}
+
+function turnPanel(table) {
+  const { turn, rounds, previews, phase } = table.state;
+  const preview = previews[table.draft.aim];
+  const figure = (label, value) => h(".meter", null, h("small", null, label), h("b", null, value));
+  if (!turn) {
+    const next = (table.draft.order?.length ?? 0) + 1;
+    return phase === "placing" && table.can_act && h(".turn", null, h("p", null, `Tap the origin for avatar ${next}.`));
+  }
+  const aimed = preview && `This ${outcome(preview)}. Tap to do it.`;
+  return h(
+    ".turn",
+    { vars: { seat: `#${table.seats[turn.seat - 1].colour}` } },
+    figure("Round", `${turn.round} of ${rounds}`),
+    meter("Movement", turn.movement),
+    meter("Shots", turn.shots),
+    figure("Glory won", `+${turn.earned}`),
+    h("p", { is: { aimed }, "aria-live": "polite" }, aimed || (table.can_act && (table.draft.beam ? "Tap an arrow to aim the beam." : "Tap a dot to walk, or a ring to shoot."))),
+  );
+}
+
+function card(table, name, verb) {
+  const { title, cost, text } = table.state.cards[name];
+  const action = `${verb} ${name}`;
+  const beam = action === "play beam";
+  const allowed = Boolean(table.may(beam ? "play beam N" : action));
+  let handlers = { "data-action": action, onclick: () => table.act(beam ? "play beam N" : action) };
+  if (allowed && beam) handlers.onclick = () => table.sketch({ beam: !table.draft.beam, aim: null });
+  else if (allowed && action in table.state.previews) handlers = aiming(table, action);
+  return h(
+    "button.card",
+    { key: name, "aria-disabled": !allowed, is: { chosen: beam ? table.draft.beam : table.draft.aim === action }, ...handlers },
+    art(`card-${name}`),
+    h("b", null, title),
+    h("small", null, text),
+    h("span.price", null, verb === "buy" ? `Buy ★${cost}` : "Play"),
+  );
+}
+
+function standing({ state }, seat) {
+  const share = state.scores[seat - 1] / Math.max(...state.scores, 1);
+  return [
+    h("span.hand", null, state.hands[seat - 1].map((name) => art(`card-${name}`, state.cards[name].title))),
+    h("span.glory", { role: "img", "aria-label": `${state.glory[seat - 1]} glory` }, `★${state.glory[seat - 1]}`),
+    h("span.score", null, h("b", null, state.scores[seat - 1]), h("small", null, " cells")),
+    h("span.bar", { vars: { share } }),
+  ];
+}
+
+function side(table) {
+  const { turn, hands, market } = table.state;
+  const hand = turn ? hands[turn.seat - 1] : [];
+  const shelf = (title, cards) => h(".shelf", null, h("h2", null, title), h(".cards", null, cards));
+  return [
+    turnPanel(table),
+    h(".standings", null, seatList(table, undefined, (seat) => standing(table, seat))),
+    hand.length > 0 && shelf(`Hand, ${hand.length} of ${HAND_LIMIT}`, hand.map((name) => card(table, name, "play"))),
+    shelf("Market", market.map((name) => card(table, name, "buy"))),
+  ];
+}
+
+function actions(table) {
+  const [label, action] = table.state.phase === "placing" ? ["Place in order", "place 1 2 3"] : ["End turn", "end"];
+  return [undo(table), button(label, () => table.act(action), { primary: true, off: !table.may(action) })];
+}
+
+export default {
+  cover: ["card-lens", "card-nova", "card-beam"],
+  blurb: "Light up the arena in your colour. Ring an area, and all of it is yours.",
+  overlay,
+  isScene,
+  side,
+  actions,
+  picture: pastPicture,
+  hints: () => [
+    ["5", "Confirm"],
+    ["*", "Undo"],
+    ["#", "End the turn"],
+  ],
+  rules: [
+    ["The aim", "Turn the arena your colour. When the last round ends, most cells wins; a tie goes to whoever has more glory."],
+    [
+      "Your turn",
+      "You have three avatars, which start on your three origins. A turn belongs to one avatar: first everyone's number 1, then the 2s, then the 3s.",
+      "It has 5 movement and 5 shots, in any order. It walks only on your colour: a straight step costs 1, a diagonal one 2.",
+      "A shot lights one cell, up to 2 away in any of the eight directions. Walls and enemy avatars are in its way, and origins never change.",
+    ],
+    [
+      "Enclosing",
+      "Close a ring of your colour, even corner to corner, and all inside it becomes yours. Walls and the arena's edge are no part of a ring.",
+    ],
+    [
+      "Putting an avatar out",
+      "An avatar goes out when its cell changes colour. It misses a turn, then returns on the origin with its number. To shoot straight at one, you must have movement left.",
+    ],
+    [
+      "Glory and cards",
+      "Ending your turn pays 2 glory for each 2×2 square that you lit wholly in that turn, and the number of each avatar that you put out.",
+      "Glory buys cards from the market. You can hold three. Playing one is free, but you must have movement left.",
+    ],
+    ["About", "This version of Light Bringer is unofficial, with its own arenas, cards, art and words."],
+  ],
+};

@@ -1,0 +1,175 @@
+// Guided Luxantis: heroes in the forest, creatures at the castle, and the die.
+
+import { art, capital, h, plural, range } from "../dom.js";
+import { picture } from "../lights.js";
+import { forest, objectArt } from "./forest.js";
+import { button, cell, cellsOf, litAlike, parseCell, seatList, undo } from "./parts.js";
+
+const TOP_ROW = 4;
+
+export const QUEST = [
+  [
+    "The quest",
+    "Shadow creatures are marching on the castle, and you all play together against them. Each creature's card shows the magic objects that drive it off.",
+    "Send every creature away and you all win. If one has to move on from the top row, you all lose.",
+  ],
+  [
+    "The hidden lights",
+    "Under every path lies a light: a red ghost light or a blue firefly. The vortex shows them for a few seconds. Remember the red ones!",
+  ],
+  [
+    "Your turn",
+    "Walk up to five steps, straight only, round hedges and other heroes. Then roll. Crossing red does no harm: what counts is where you stop. Objects and the clearing are always safe.",
+    "Stop on an object, and a tree covers it on every card. A creature with nothing left uncovered is gone, and the next one comes from the pile.",
+  ],
+];
+export const THE_DIE = [
+  "Red: everyone who stands on red goes back to the clearing.",
+  "Blue: everyone who stands on blue may take one extra step.",
+  "Black: a vortex moves the lights. Then anyone on red goes back.",
+  "Shadow: choose a column of creatures. It climbs one row.",
+];
+export const CREDIT = ["About", "Luxantis is a game by Kai Haferkamp, published by HABA. This version is unofficial, with its own forests, art and words."];
+
+function overlay(table) {
+  const { state } = table;
+  const clearing = cellsOf(state.map, /o/);
+  const middle = (axis) => clearing.reduce((sum, at) => sum + at[axis], 0) / clearing.length;
+  const distance = ([x, y]) => Math.hypot(x - middle(0), y - middle(1));
+  const camp = [...clearing].sort((a, b) => distance(a) - distance(b));
+  const moving = table.can_act && table.may("stay");
+  const goTo = (name) => {
+    const [x, y] = parseCell(name);
+    table.act(`move ${state.map[y]?.[x] === "o" ? "clearing" : name}`);
+  };
+  const hero = (place, index) =>
+    cell(
+      ".hero",
+      place === "clearing" ? camp[index % camp.length] : parseCell(place),
+      { key: index, is: { active: state.to_act === index + 1 } },
+      art(`hero-${index + 1}`, `${table.seats[index].name}, at ${place}`),
+    );
+  const target = (action) => {
+    const place = action.slice("move ".length);
+    const [x, y] = place === "clearing" ? camp.at(-1) : parseCell(place);
+    const object = state.objects[state.map[y][x]];
+    const where = place === "clearing" ? "the clearing" : object ? `the ${object.name}` : `column ${x + 1}, row ${y + 1}`;
+    return cell("button.target", [x, y], {
+      is: { prize: object?.needed },
+      "aria-label": `Walk to ${where}`,
+      "data-action": action,
+      onclick: () => table.act(action),
+    });
+  };
+  return forest(
+    table.forest ?? { rows: state.map, offset: [0, 0] },
+    { needed: (letter) => state.objects[letter].needed, onmiss: moving && goTo },
+    state.figures.map(hero),
+    moving && state.legal.filter((action) => action !== "stay").map(target),
+  );
+}
+
+function card({ id, row, card: letters, needs, creature }, column, { objects }) {
+  const names = [...needs].map((letter) => objects[letter].name).join(", ");
+  return h(
+    ".creature",
+    {
+      key: id,
+      role: "img",
+      "aria-label": `${capital(creature)}, column ${column + 1}, row ${row}. Needs: ${names}`,
+      is: { close: row === TOP_ROW },
+      vars: { column, row },
+      "data-size": letters.length,
+    },
+    h(".portrait", null, art(`creature-${creature}`)),
+    h(".needs", null, [...letters].map((letter) => (needs.includes(letter) ? objectArt(letter) : h("span.covered", null, art("tree"))))),
+  );
+}
+
+function castle(table) {
+  const { state } = table;
+  const cards = state.castle.flatMap((column, index) => column.map((creature) => [creature, index]));
+  const raise = (number) =>
+    table.may(`advance ${number}`) &&
+    h("button.raise", {
+      key: number,
+      is: { chosen: table.selection.column === number },
+      vars: { column: number - 1 },
+      "aria-label": `Move column ${number} up`,
+      "data-action": `advance ${number}`,
+      onclick: () => table.act(`advance ${number}`),
+    });
+  return h(
+    ".castle",
+    { is: { fallen: state.phase === "lost", saved: state.phase === "won" } },
+    h(
+      ".keep",
+      null,
+      h("p", null, h("b", null, state.pile), " to come"),
+      art("castle", "The castle"),
+      h("p", null, h("b", null, state.vanquished), " beaten"),
+    ),
+    h(
+      ".march",
+      null,
+      range(16).map((n) => h(".slot", { is: { unused: TOP_ROW - (n >> 2) < state.entry_row } })),
+      cards.sort(([a], [b]) => a.id - b.id).map(([creature, column]) => card(creature, column, state)),
+      state.phase === "won" && h(".parade", null, table.seats.map((_, index) => art(`hero-${index + 1}`))),
+      range(4, 1).map(raise),
+    ),
+  );
+}
+
+function actions(table) {
+  const { state, shows, waits_for: key } = table;
+  const face = shows.die ?? (state.phase === "advance" ? "shadow" : (key ?? shows.lights));
+  const rolling = face === "rolling";
+  const die = h(
+    ".die",
+    { is: { rolling }, role: "img", "aria-label": face ? `The die: ${face}` : "The die" },
+    face && !rolling ? art(`die-${face}`) : "?",
+  );
+  const toRoll = state.phase === "roll" && !face;
+  const main = { primary: true, key: "main" };
+  return [
+    die,
+    undo(table),
+    key
+      ? button(key === "black" ? "Call the vortex" : `Show the ${key} lights`, () => table.press(key), main)
+      : toRoll
+        ? button("Roll now", () => table.press("green"), main)
+        : button("Stay here", () => table.act("stay"), { off: !table.may("stay"), key: "stay" }),
+  ];
+}
+
+function hints(table) {
+  if (table.waits_for) return [[table.waits_for, "Press it when everyone is watching"]];
+  if (!table.can_act) return [];
+  if (!table.may("stay")) return [["red blue", "Choose a column"], ["green", "Move it up"]];
+  return [
+    ["green red black blue", `Draw a trail: ${plural(table.selection.steps_left, "step")} left`],
+    ["black", "Hold to walk it"],
+    ["red", "Hold to take it back"],
+  ];
+}
+
+export default {
+  cover: ["hero-1", "castle", "creature-troll"],
+  blurb: "Together against the shadows. The board deals, rolls and keeps the score.",
+  overlay,
+  actions,
+  hints,
+  side: (table) => [castle(table), seatList(table, (seat) => art(`hero-${seat}`))],
+  picture: ({ state: { map } }) => picture(map[0].length, map.length, (x, y) => map[y][x] === "o" && "00702c"),
+  isScene: ({ forest: { rows, offset: [left, top] } }, frame, { width }) =>
+    !litAlike(frame, width, cellsOf(rows, /#/).map(([x, y]) => [left + x, top + y])),
+  rules: [
+    ...QUEST,
+    ["The die", "The board rolls for you, and waits for that colour's button.", ...THE_DIE],
+    [
+      "On this page, or on the buttons",
+      "Tap a ringed cell to walk there. On the buttons, each press draws one step of a trail; hold black to walk it, red to take it back, and blue to see the castle.",
+    ],
+    CREDIT,
+  ],
+};

@@ -1,0 +1,64 @@
+// What the companions share.
+
+import { h } from "../dom.js";
+
+/** A button that is `off` keeps its place in the tab order, so the keyboard never loses its way. */
+export function button(label, onclick, { primary = false, off = false, key = label } = {}) {
+  return h("button", { key, type: "button", is: { primary }, "aria-disabled": off, onclick: !off && onclick }, label);
+}
+
+export const undo = (table) => button("Undo", () => table.act("undo"), { off: !table.can_undo });
+
+export const parseCell = (name) => name.split(",").map(Number);
+
+/** Something that lies on the light at `x`, `y` of its layer. */
+export const cell = (selector, [x, y], props, ...children) =>
+  h(`${selector}.cell`, { key: `${x},${y}`, ...props, vars: { x, y, ...props?.vars } }, children);
+
+/** A map's place on the matrix. `onmiss` is given "x,y" for a tap on no button, to learn why not. */
+export function layer({ left, top, width, height, scale = 1 }, onmiss, ...children) {
+  const onclick = (event) => {
+    if (event.target.closest("button")) return;
+    const box = event.currentTarget.getBoundingClientRect();
+    const x = Math.floor(((event.clientX - box.left) / box.width) * width);
+    const y = Math.floor(((event.clientY - box.top) / box.height) * height);
+    onmiss(`${x},${y}`);
+  };
+  return h(".layer", { vars: { left, top, cols: width, rows: height, scale }, onclick: onmiss && onclick }, children);
+}
+
+const COMPUTERS = { ordinary: "computer", strong: "clever computer" };
+
+export function seatList({ seats, state }, badge = () => null, details = () => null) {
+  return h(
+    "ul.seats",
+    null,
+    seats.map((seat, index) =>
+      h(
+        "li",
+        {
+          vars: { seat: `#${seat.colour}` },
+          "aria-current": state.to_act === index + 1,
+          is: { winner: state.winners?.includes(index + 1) },
+        },
+        badge(index + 1),
+        h(".who", null, h("bdi", null, seat.name), seat.player in COMPUTERS && h("small", null, COMPUTERS[seat.player])),
+        details(index + 1),
+      ),
+    ),
+  );
+}
+
+/** Whether most of `cells` are lit alike, as a map's hedges or walls are until a scene covers them. */
+export function litAlike(frame, width, cells) {
+  const counts = new Map();
+  for (const [x, y] of cells) {
+    const at = (y * width + x) * 3;
+    const colour = (frame[at] << 16) | (frame[at + 1] << 8) | frame[at + 2];
+    if (colour) counts.set(colour, (counts.get(colour) ?? 0) + 1);
+  }
+  return Math.max(0, ...counts.values()) >= cells.length * 0.6;
+}
+
+export const cellsOf = (rows, wanted) =>
+  rows.flatMap((row, y) => [...row].flatMap((mark, x) => (wanted.test(mark) ? [[x, y, mark]] : [])));

@@ -1,0 +1,97 @@
+// The four buttons and the keypad. They go down and come up as real ones do, so holds work.
+
+import { app, set } from "./app.js";
+import { capital, h } from "./dom.js";
+import { send } from "./link.js";
+
+const ARROWS = { green: "▲", red: "◀", black: "▼", blue: "▶" };
+const CAPS = {
+  ...{ 1: "↖", 2: "↑", 3: "↗", 4: "←", 5: "OK", 6: "→", 7: "↙", 8: "↓", 9: "↘" },
+  ...{ A: "Walk", B: "Near", C: "Far", D: "Cards", "*": "Undo", 0: "Score", "#": "End" },
+};
+// Besides these, a keypad's key is typed as itself.
+const KEYBOARD = {
+  forest: { ArrowUp: "green", ArrowLeft: "red", ArrowDown: "black", ArrowRight: "blue" },
+  arena: { ArrowUp: "2", ArrowLeft: "4", ArrowDown: "8", ArrowRight: "6", Backspace: "*", e: "#" },
+};
+
+function down(key) {
+  if (app.held.includes(key) || !app.online) return;
+  send("down", key);
+  set({ held: [...app.held, key], notice: "" });
+}
+
+function up(key) {
+  if (!app.held.includes(key)) return;
+  send("up", key);
+  set({ held: app.held.filter((other) => other !== key) });
+}
+
+/** `calling` is the key that the board waits for. */
+export function keys(calling) {
+  const names = app.status.boards[app.board].keys;
+  const diamond = names[0] in ARROWS;
+  return h(
+    diamond ? ".diamond" : ".keypad",
+    { role: "group", "aria-label": diamond ? "The four buttons" : "The keypad" },
+    names.map((key) =>
+      h(
+        "button.key",
+        {
+          key,
+          is: { down: app.held.includes(key), calling: key === calling },
+          "data-key": key,
+          "aria-label": diamond ? capital(key) : `Key ${key}, ${CAPS[key]}`,
+          ...handlers(key),
+        },
+        // The selector keeps a phone from drawing an arrow as an emoji.
+        diamond ? `${ARROWS[key]}\ufe0e` : [h("b", null, key), h("small", null, `${CAPS[key]}\ufe0e`)],
+      ),
+    ),
+  );
+}
+
+function handlers(key) {
+  const activating = (job) => (event) => {
+    if (event.key !== " " && event.key !== "Enter") return;
+    event.preventDefault();
+    if (!event.repeat) job(key);
+  };
+  return {
+    onpointerdown(event) {
+      if (event.button !== 0) return;
+      event.currentTarget.setPointerCapture(event.pointerId);
+      down(key);
+    },
+    onpointerup: () => up(key),
+    onpointercancel: () => up(key),
+    onkeydown: activating(down),
+    onkeyup: activating(up),
+    // A screen reader clicks with neither a pointer nor a key.
+    onclick(event) {
+      if (event.detail !== 0 || event.pointerType) return;
+      down(key);
+      up(key);
+    },
+    oncontextmenu: (event) => event.preventDefault(),
+  };
+}
+
+// By the keyboard's own key, as Shift may come up before the 3 that made a #.
+const typed = new Map();
+
+addEventListener("keydown", (event) => {
+  if (!app.view || app.sheet || app.review || app.unpaired) return;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const key = KEYBOARD[app.board]?.[event.key] ?? event.key.toUpperCase();
+  if (!app.status.boards[app.board].keys.includes(key)) return;
+  event.preventDefault();
+  if (event.repeat) return;
+  typed.set(event.code, key);
+  down(key);
+});
+addEventListener("keyup", (event) => {
+  up(typed.get(event.code));
+  typed.delete(event.code);
+});
+addEventListener("blur", () => app.held.forEach(up));

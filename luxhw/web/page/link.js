@@ -1,0 +1,100 @@
+// The WebSocket to the board in view: views and frames in, keys out. It reconnects by itself.
+
+import { ask } from "./api.js";
+import { app, set } from "./app.js";
+import { showFrame } from "./lights.js";
+import { announce } from "./voice.js";
+
+const PING_MS = 20000;
+const SILENCE_MS = 5000;
+const RETRY_MS = [250, 500, 1000, 2000, 4000];
+
+let socket = null;
+let timer = null;
+let attempt = 0;
+let failures = 0;
+
+/** Drops any link, and makes a new one to `board`. */
+export async function connect(board = app.board) {
+  const mine = hangUp();
+  if (board !== app.board) set({ board, view: null, modes: [], notice: "", draft: {} });
+  try {
+    // Asked each time: the daemon may have come back with another config.
+    const status = await ask("status");
+    if (mine !== attempt) return;
+    if (!Object.hasOwn(status.boards, board)) board = Object.keys(status.boards)[0];
+    history.replaceState(null, "", `#${board}`);
+    set({ status, board, unpaired: false });
+    open(board);
+  } catch {
+    if (mine === attempt) retry();
+  }
+}
+
+export function send(type, key) {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ type, key }));
+}
+
+export async function loadModes() {
+  const board = app.board;
+  const answer = await ask(`boards/${board}/modes`).catch(() => null);
+  if (answer && board === app.board) set({ modes: answer.modes });
+}
+
+function open(board) {
+  const scheme = location.protocol === "https:" ? "wss" : "ws";
+  socket = new WebSocket(`${scheme}://${location.host}/api/boards/${board}/live`);
+  socket.binaryType = "arraybuffer";
+  socket.onclose = retry;
+  socket.onmessage = ({ data }) => {
+    failures = 0;
+    after(PING_MS, ping);
+    if (typeof data !== "string") return showFrame(new Uint8Array(data));
+    const message = JSON.parse(data);
+    if (message.type === "view") take(message);
+  };
+  after(SILENCE_MS, retry);
+}
+
+function take(view) {
+  const before = app.view;
+  const moved = view.version !== before?.version;
+  if (["mode", "screen", "finished"].some((key) => view[key] !== before?.[key])) loadModes();
+  // "The game has moved on" comes about when the view that moved it does, and must outlive it.
+  if (moved && performance.now() > app.noticeUntil) app.notice = "";
+  set({ view, online: true, draft: moved ? {} : app.draft });
+  if (before && !app.review) announce(before, view);
+}
+
+// Wi-Fi can die without a word, and a browser does not tell.
+function ping() {
+  send("ping");
+  after(SILENCE_MS, retry);
+}
+
+function retry() {
+  hangUp();
+  set({ online: false });
+  if (!app.unpaired) after(RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)], connect);
+}
+
+function hangUp() {
+  clearTimeout(timer);
+  if (socket) {
+    socket.onclose = socket.onmessage = null;
+    // Closing one that is still opening would log an error.
+    if (socket.readyState === WebSocket.CONNECTING) socket.onopen = ({ target }) => target.close();
+    else socket.close();
+  }
+  socket = null;
+  app.held = [];
+  return ++attempt;
+}
+
+function after(delayMs, job) {
+  clearTimeout(timer);
+  timer = setTimeout(() => job(), delayMs);
+}
+
+// A page that nobody sees costs the board nothing.
+document.addEventListener("visibilitychange", () => (document.hidden ? hangUp() : connect()));

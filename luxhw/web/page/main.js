@@ -1,0 +1,60 @@
+// Draws the page whenever anything changes.
+
+import { app, onChange } from "./app.js";
+import { capital, h, patch } from "./dom.js";
+import { onFrame } from "./lights.js";
+import { connect } from "./link.js";
+import { pairing } from "./pair.js";
+import { review } from "./review.js";
+import { openParents } from "./sheets/parents.js";
+import { openRules } from "./sheets/rules.js";
+import { drawSheet } from "./sheets/sheet.js";
+import { openGames } from "./sheets/start.js";
+import { live, repaint } from "./table.js";
+
+function header() {
+  const boards = Object.keys(app.status?.boards ?? {});
+  const ready = app.status && !app.unpaired;
+  const tab = (board) =>
+    h(
+      "button",
+      {
+        "aria-pressed": board === app.board && !app.review,
+        onclick() {
+          app.review = null;
+          connect(board);
+        },
+      },
+      capital(board),
+    );
+  return h(
+    "header.top",
+    null,
+    h("h1", null, h("img", { src: "/page/icon.svg", alt: "" }), h("span", null, "luxhw")),
+    ready && boards.length > 1 && h("nav.segments", { "aria-label": "Boards" }, boards.map(tab)),
+    ready &&
+      h(
+        "nav.tools",
+        { "aria-label": "More" },
+        h("button.quiet", { onclick: () => openGames() }, "Games"),
+        h("button.quiet", { onclick: () => openRules() }, "Rules"),
+        h("button.quiet", { onclick: () => openParents() }, "Parents"),
+      ),
+  );
+}
+
+function body() {
+  if (app.unpaired) return pairing();
+  if (app.review) return review();
+  if (app.view) return live();
+  return h("main.alone", null, h("p.waiting", { role: "status" }, "Looking for the board…"));
+}
+
+onChange(() => {
+  patch(document.getElementById("page"), [header(), body()]);
+  drawSheet();
+  repaint();
+});
+onFrame(repaint);
+addEventListener("hashchange", () => connect(location.hash.slice(1)));
+connect(location.hash.slice(1));

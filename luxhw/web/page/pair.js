@@ -1,0 +1,57 @@
+// What a device sees until it is paired.
+
+import { ask } from "./api.js";
+import { set } from "./app.js";
+import { art, h } from "./dom.js";
+import { connect } from "./link.js";
+
+let error = "";
+
+async function submit(event) {
+  event.preventDefault();
+  const { code, name } = Object.fromEntries(new FormData(event.target));
+  try {
+    await ask("pair", { code: code.replace(/\s/g, ""), name });
+    error = "";
+    connect();
+  } catch (refusal) {
+    error = refusal.message;
+    set();
+  }
+}
+
+export function pairing() {
+  return h(
+    "main.alone",
+    null,
+    h(
+      "form.pair",
+      { onsubmit: submit },
+      art("object-A"),
+      h("h2", null, "Pair this device"),
+      h(
+        "ol",
+        null,
+        h("li", null, "Wake the board, then hold its green button until the menu opens. On the keypad, hold 0."),
+        h("li", null, "Browse to the picture of a tablet with blue, and press green. On the keypad: 6, then 5."),
+        h("li", null, "Type the six digits that light up."),
+      ),
+      h(
+        "label",
+        null,
+        "Code",
+        h("input.code", {
+          name: "code",
+          inputmode: "numeric",
+          autocomplete: "off",
+          pattern: "\\s*(\\d\\s*){6}",
+          title: "Six digits",
+          required: true,
+        }),
+      ),
+      h("label", null, "A name for this device", h("input", { name: "name", maxlength: 24, placeholder: "Kitchen tablet" })),
+      h("p.trouble", { role: "alert" }, error),
+      h("button.primary", null, "Pair"),
+    ),
+  );
+}

@@ -1,0 +1,71 @@
+// Steps through a finished game.
+
+import { ask } from "./api.js";
+import { app, set } from "./app.js";
+import { h } from "./dom.js";
+import { companionOf } from "./games/index.js";
+import { button } from "./games/parts.js";
+import { matrix } from "./lights.js";
+import { say } from "./table.js";
+
+let fetching = false;
+
+/** `game` is a line of /api/games. */
+export async function openReview(game) {
+  const step = await ask(`games/${game.id}/steps/0`);
+  set({ sheet: null, review: { game, wanted: 0, ...shown(step) } });
+}
+
+const shown = (step) => ({ step, error: "", picture: companionOf(step.game).picture?.(step) });
+
+/** A dragged slider asks for many steps. Only the last one matters. */
+async function go(wanted) {
+  const review = app.review;
+  review.wanted = Math.max(0, Math.min(wanted, review.step.steps));
+  if (fetching) return;
+  fetching = true;
+  try {
+    while (review.step.step !== review.wanted) {
+      Object.assign(review, shown(await ask(`games/${review.game.id}/steps/${review.wanted}`)));
+      set();
+    }
+  } catch (error) {
+    Object.assign(review, { error: error.message, wanted: review.step.step });
+  }
+  fetching = false;
+  set();
+}
+
+export function review() {
+  const { game, step, wanted, picture, error } = app.review;
+  const companion = companionOf(step.game);
+  const idle = () => {};
+  const table = { ...step, size: picture, shows: {}, selection: {}, draft: {}, may: idle, act: idle, sketch: idle };
+  return h(
+    "main.table.guided.review",
+    { "data-mode": step.game, is: { boardless: !picture } },
+    say(step.event, outcome(step) ?? `${game.title}, step ${step.step} of ${step.steps}`, { trouble: error }),
+    picture && h("section.board", null, matrix(picture, "The board at this step", companion.overlay(table))),
+    h(
+      "section.actions",
+      { "aria-label": "Steps" },
+      button("Back", () => go(wanted - 1), { off: wanted === 0 }),
+      h("input", {
+        type: "range",
+        "aria-label": "Step",
+        max: step.steps,
+        value: wanted,
+        oninput: ({ target }) => go(Number(target.value)),
+      }),
+      button("Next", () => go(wanted + 1), { primary: true, off: wanted === step.steps }),
+      button("Done", () => set({ review: null })),
+    ),
+    h("section.side", { "aria-label": "Companion" }, companion.side(table)),
+  );
+}
+
+function outcome({ state: { winners }, seats }) {
+  if (!winners) return null;
+  const names = winners.map((seat) => seats[seat - 1].name);
+  return names.length ? `${new Intl.ListFormat("en").format(names)} won.` : "The game was lost.";
+}

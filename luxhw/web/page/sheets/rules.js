@@ -1,0 +1,23 @@
+// How to play each game.
+
+import { app } from "../app.js";
+import { art, h } from "../dom.js";
+import { COMPANIONS } from "../games/index.js";
+import { openSheet, tabs } from "./sheet.js";
+
+const NAMES = { luxantis: "Luxantis", classic: "Classic", lighthouse: "Lighthouse", lightbringer: "Light Bringer" };
+
+export function openRules(mode = app.review?.game.game ?? app.view?.mode) {
+  const shown = mode in NAMES ? mode : "luxantis";
+  const { cover, rules } = COMPANIONS[shown];
+  openSheet(() => ({
+    title: "How to play",
+    tabs: tabs("Games", NAMES, shown, openRules),
+    body: h(
+      "article.rules",
+      { key: shown },
+      h(".cover", { "data-mode": shown }, cover.map((name) => art(name))),
+      rules.map(([heading, ...paragraphs]) => [h("h3", null, heading), paragraphs.map((text) => h("p", null, text))]),
+    ),
+  }));
+}

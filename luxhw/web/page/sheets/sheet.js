@@ -1,0 +1,58 @@
+// The one dialog, in which every sheet opens.
+
+import { app, set } from "../app.js";
+import { h, patch } from "../dom.js";
+
+const dialog = document.getElementById("sheet");
+let error = "";
+
+/** `describe` returns `{ title, tabs, body }`, and is called again on every change. */
+export function openSheet(describe) {
+  error = "";
+  set({ sheet: describe });
+}
+
+export const closeSheet = () => set({ sheet: null });
+
+/** Runs `job`, and shows its failure in the sheet, or on the page if none is open. */
+export async function attempt(job) {
+  error = "";
+  try {
+    await job();
+  } catch (failure) {
+    if (app.sheet) error = failure.message;
+    else app.notice = failure.message;
+  }
+  set();
+}
+
+export function tabs(label, names, current, choose) {
+  const tab = ([id, name]) => h("button", { "aria-pressed": id === current, onclick: () => choose(id) }, name);
+  return h("nav.segments", { "aria-label": label }, Object.entries(names).map(tab));
+}
+
+/** Radio buttons that look like one switch. */
+export function options(label, names, current, choose) {
+  const option = ([value, name]) =>
+    h("label", null, h("input", { type: "radio", name: label, checked: value === String(current), onchange: () => choose(value) }), name);
+  return h(".segments", { role: "radiogroup", "aria-label": label }, Object.entries(names).map(option));
+}
+
+export function drawSheet() {
+  if (!app.sheet) {
+    dialog.close();
+    patch(dialog, []);
+    return;
+  }
+  const sheet = app.sheet();
+  patch(dialog, [
+    h("header", null, h("h2", { id: "sheet-title" }, sheet.title), h("button.quiet", { onclick: closeSheet }, "Close"), sheet.tabs),
+    h("p.trouble", { role: "alert" }, error),
+    h(".content", { tabindex: 0, role: "region", "aria-labelledby": "sheet-title" }, sheet.body),
+  ]);
+  if (!dialog.open) dialog.showModal();
+}
+
+// The event comes late, by when another sheet may have opened.
+dialog.addEventListener("close", () => dialog.open || closeSheet());
+dialog.addEventListener("click", ({ target }) => target === dialog && closeSheet());

@@ -1,0 +1,113 @@
+// The main screen: what to do, the lights, the keys, and the game's companion.
+
+import { tap } from "./api.js";
+import { app, set, wantsKeys } from "./app.js";
+import { h } from "./dom.js";
+import { companionOf } from "./games/index.js";
+import { button } from "./games/parts.js";
+import { keys } from "./keys.js";
+import { liveFrame, matrix, paint } from "./lights.js";
+import { gameTiles, openGames, resume } from "./sheets/start.js";
+
+const MENU_HINTS = {
+  forest: [["red blue", "Browse"], ["green", "Accept"], ["black", "Go back"]],
+  arena: [["4 6", "Browse"], ["5", "Accept"], ["*", "Go back"]],
+};
+const KEYBOARD_HINTS = {
+  forest: "Arrow keys work too. Hold green for the menu.",
+  arena: "Type these keys, or use the arrows. Hold 0 for the menu.",
+};
+
+export function live() {
+  const { view, board } = app;
+  const size = app.status.boards[board];
+  const game = companionOf(view.mode);
+  const playing = view.screen === "game";
+  const table = view.play && tableOf(view, size);
+  const guided = playing && Boolean(table.state);
+  const dressed = playing || (view.screen === "asleep" && table && !table.state);
+  const hints = playing ? game.hints(table) : view.screen === "menu" ? MENU_HINTS[board] : [];
+  const calling = playing ? view.play.waits_for : view.screen === "asleep" && wakeKey(size);
+  return h(
+    "main.table",
+    { is: { guided, offline: !app.online }, "data-mode": playing && view.mode, "data-screen": view.screen },
+    say(view.question ? `${view.question} ${view.item}.` : view.prompt, playing && view.play.event, {
+      trouble: trouble(view),
+      seat: guided && table.seats[(table.state.winners?.[0] ?? table.state.to_act) - 1],
+    }),
+    h("section.board", null, matrix(size, `The ${board} board's lights`, dressed && game.overlay(table))),
+    guided && h("section.actions", { "aria-label": "Your move" }, actions(game, table, view)),
+    (!guided || wantsKeys()) &&
+      h("section.controls", null, keys(calling), legend(hints, KEYBOARD_HINTS[board])),
+    h("section.side", { "aria-label": "Companion" }, guided ? game.side(table) : lobby(view)),
+  );
+}
+
+/** What a companion is given: the play's view, and ways to act on it. */
+function tableOf({ play, version }, size) {
+  return {
+    ...play,
+    size,
+    draft: app.draft,
+    may: (action) => play.can_act && play.state.legal.includes(action),
+    act: (action) => tap("action", { action }, version),
+    press: (key) => tap("press", { key }, version),
+    sketch: (changes) => set({ draft: { ...app.draft, ...changes } }),
+  };
+}
+
+const wakeKey = (size) => (size.keys.includes("green") ? "green" : "5");
+
+function trouble(view) {
+  if (!app.online) return "The board is out of reach. Trying again…";
+  if (app.notice || view.refusal) return app.notice || view.refusal;
+  return view.fault ?? (view.connected ? "" : "This board is not plugged in, but you can play here.");
+}
+
+export function say(prompt, event, { trouble, seat }) {
+  return h(
+    "section.say",
+    { "aria-live": "polite", vars: { seat: seat ? `#${seat.colour}` : null } },
+    h("p.prompt", null, prompt),
+    trouble ? h("p.trouble", null, trouble) : h("p.event", null, event),
+  );
+}
+
+function actions(game, table, view) {
+  if (table.state.winners && view.finished) {
+    return button("Play again", () => openGames(view.mode), { primary: true });
+  }
+  return game.actions(table);
+}
+
+function legend(hints, keyboard) {
+  const cap = (key) => h("kbd", { "data-key": key }, key);
+  return h(
+    ".legend",
+    null,
+    h("dl", null, hints.map(([names, does]) => [h("dt", null, names.split(" ").map(cap)), h("dd", null, does)])),
+    h("p", null, keyboard),
+  );
+}
+
+function lobby(view) {
+  const paused = view.screen !== "game" && view.play?.state && !view.finished;
+  return [
+    view.items &&
+      h("ol.menu", null, view.items.map((item) => h("li", { "aria-current": item === view.item }, item))),
+    paused && button("Go on with the game", () => resume(view.mode), { primary: true }),
+    h("h2", null, "Choose a game"),
+    gameTiles(),
+  ];
+}
+
+/** Lights change thirty times a second, so they are painted apart from all the rest. */
+export function repaint() {
+  const frame = app.review ? app.review.picture?.frame : liveFrame();
+  paint(frame);
+  const { view } = app;
+  const board = document.querySelector(".matrix");
+  const covered = view?.screen === "game" && !app.review && board && frame;
+  const size = app.status?.boards[app.board];
+  board?.toggleAttribute("data-scene", Boolean(covered && companionOf(view.mode).isScene?.(view.play, frame, size)));
+}
