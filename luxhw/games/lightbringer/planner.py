@@ -14,7 +14,8 @@ STRIKE_CARDS = ("beam", "nova")
 SHOT_WORTH, MOVEMENT_WORTH, CARD_WORTH = 1.5, 0.15, 1.2
 # Only the uses of a card that light most are judged in full.
 CARD_TRIES = 8
-JUDGEMENTS_A_SLICE = 12
+# How many cells or strikes it looks at between two pauses.
+SLICE = 10
 
 
 class Route(NamedTuple):
@@ -81,13 +82,14 @@ class Planner:
         """Adds each line that is one strike longer, and says whether there was any."""
         if not line.shots and not line.cards:
             return False
-        judge, routes = self._judge, self._routes(line)
+        judge = self._judge
+        routes = yield from self._routes(line)
         yield
         options = list(self._shots(line, routes))
         for name in dict.fromkeys(line.cards):
             options += yield from self._plays(line, routes, name)
         for count, (route, lit, action, card) in enumerate(options):
-            if count % JUDGEMENTS_A_SLICE == 0:
+            if count % SLICE == 0:
                 yield
             own, cards = judge.completed(line.own, lit), line.cards
             if card:
@@ -102,26 +104,24 @@ class Planner:
             )
         return bool(options)
 
-    def _routes(self, line: Line) -> list[Route]:
+    def _routes(self, line: Line) -> Generator[None, None, list[Route]]:
         """The cheapest walk to every cell in reach, cheapest first."""
         arena, floor = self._position.arena, line.own & ~self._friends
         by_cost: list[list[Route]] = [[] for _ in range(line.movement + 1)]
         by_cost[0].append(Route(line.spot, 0, ()))
-        routes = []
+        routes: list[Route] = []
         for cost, waiting in enumerate(by_cost):
             # Shuffled, so that no corner of the arena is favoured.
             self._rng.shuffle(waiting)
             for route in waiting:
-                if floor >> route.end & 1:
-                    floor ^= 1 << route.end
-                    routes.append(route)
-                    if cost < line.movement:
-                        for spot, more in arena.steps(
-                            route.end, floor, line.movement - cost
-                        ).items():
-                            by_cost[cost + more].append(
-                                Route(spot, cost + more, (*route.steps, spot))
-                            )
+                if not floor >> route.end & 1:
+                    continue
+                if len(routes) % SLICE == 0:
+                    yield
+                floor ^= 1 << route.end
+                routes.append(route)
+                for spot, more in arena.steps(route.end, floor, line.movement - cost).items():
+                    by_cost[cost + more].append(Route(spot, cost + more, (*route.steps, spot)))
         return routes
 
     def _shots(self, line: Line, routes: list[Route]) -> Iterator[Option]:
@@ -148,7 +148,7 @@ class Planner:
         for count, route in enumerate(routes):
             if route.cost == line.movement:
                 break
-            if count % JUDGEMENTS_A_SLICE == 0:
+            if count % SLICE == 0:
                 yield
             if card == "nova":
                 uses = {"play nova": arena.nova(route.end)}
@@ -161,10 +161,10 @@ class Planner:
 
     def _park(self, line: Line) -> Generator[None, None, tuple[float, Route]]:
         """The best use of the movement that is left, and the whole line's worth with it."""
-        yield
+        routes = yield from self._routes(line)
         threatened, choices = self._judge.threatened(line.own), []
-        for count, route in enumerate(self._routes(line)):
-            if count % JUDGEMENTS_A_SLICE == 0:
+        for count, route in enumerate(routes):
+            if count % SLICE == 0:
                 yield
             footing = self._judge.footing(route.end, line.own, threatened)
             choices.append((line.worth + footing - route.cost / 100, route))

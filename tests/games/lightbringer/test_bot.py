@@ -65,4 +65,4 @@ def test_thinking_pauses_after_a_few_floods_at_most(monkeypatch):
     for _ in GAME.bot("strong", 1, Random(1)).think(state):
         slices.append(len(floods))
         floods.clear()
-    assert sum(slices) > 200 and max(slices) <= 24
+    assert sum(slices) > 200 and max(slices) <= 20
