@@ -95,12 +95,11 @@ class Finder:
         self._changed()
 
     def _watched_paths(self) -> list[str]:
-        if self._named is None:
-            self._watch.watch([ports.DEVICES])
-            return ports.usb_serial_paths()
+        self._watch.watch([Path(self._named).parent if self._named else ports.DEVICES])
+        paths = [self._named] if self._named else ports.usb_serial_paths()
         # A link's target is what gets its permissions, and what `luxhw flash` touches.
-        self._watch.watch({Path(self._named).parent, Path(os.path.realpath(self._named)).parent})
-        return [self._named]
+        self._watch.watch(Path(os.path.realpath(path)).parent for path in paths)
+        return paths
 
     async def _try(self, port: _Port) -> None:
         try:

@@ -50,8 +50,8 @@ def flash(port: str, board: str | None, progress: Progress) -> Identity:
             else:
                 with progress("Asking the board who it is"):
                     return _check(port)
-    others = " or ".join(f"--board {name}" for name in GUESSES if name != board)
-    cure = f"If it is not that kind, try {others}. Otherwise unplug" if board else "Unplug"
+    others = "|".join(name for name in BOARDS if name != board)
+    cure = f"If it is another kind, use --board {others}. Otherwise unplug" if board else "Unplug"
     kind = f"the {BOARDS[board].name}" if board else "any kind of Arduino"
     raise HardwareError(
         f"The device on {port} did not take the firmware for {kind}:\n{failure}\n"

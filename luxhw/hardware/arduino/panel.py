@@ -77,9 +77,10 @@ class ArenaPanel:
             self._connection = self._finder.arena
             self.show(self._wire)
             edges += self._connection.link.take_edges() if self._connection else []
-        for key, down in edges:
-            if self._listener is not None:  # a key may have closed the panel
-                self._listener.key(key, down)
+        # Health first, so that a hold which an unplug cuts short is not taken for a tap.
         if self._listener is not None and self._told != (condition := self._condition()):
             self._told = condition
             self._listener.health_changed()
+        for key, down in edges:
+            if self._listener is not None:  # a key may have closed the panel
+                self._listener.key(key, down)

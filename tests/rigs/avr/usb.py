@@ -3,7 +3,6 @@
 import ctypes
 import fcntl
 import os
-import select
 import struct
 import threading
 import time
@@ -23,6 +22,7 @@ STEP_SECONDS = 0.002
 UNO = 0x2341, 0x0043
 _TCGETS2 = 0x802C542A
 _IN_OPEN = 0x20
+_UNSET_BAUD = 38400  # a new pty's
 
 
 class Usb:
@@ -31,12 +31,12 @@ class Usb:
     A pty has no DTR line, so each open stands for the pulse on it that resets an Arduino.
     """
 
-    def __init__(self, chip, path, noise=None, resets_on_open=True):
+    def __init__(self, chip, path, noise=None):
         self.chip = chip
         self.path = Path(path)
         self.noise = noise or Noise()
         self.opens = 0
-        self.resets_on_open = resets_on_open
+        self._uploader = None
         self._lock = threading.Lock()
         self._thread = None
 
@@ -90,36 +90,37 @@ class Usb:
         wait_until(lambda: self.chip.now >= end)
 
     def _run(self):
-        fresh = False  # just opened, and the host has yet to speak
-        behind = 0.0
+        due = time.monotonic()
         while self._running:
-            began = time.monotonic()
             with self._lock:
-                if _read(self._opened):
-                    self.opens += 1
-                    fresh = self.resets_on_open
-                    if fresh:
-                        self.chip.reset()
-                data, baud = _read(self._master), self._baud()
-                # avrdude pulses DTR just before its first byte, however long it took to get there.
-                fresh = fresh and not data and baud != BAUD
-                if not fresh:
-                    self._exchange(data, baud)
-            behind = min(behind + time.monotonic() - began - STEP_SECONDS, 0.05)
-            if behind < 0:
-                began = time.monotonic()
-                select.select([], [], [], -behind)
-                behind += time.monotonic() - began
+                self._step()
+            due = max(due + STEP_SECONDS, time.monotonic() - 0.05)
+            time.sleep(max(due - time.monotonic(), 0))
 
-    def _exchange(self, data, baud):
-        self.chip.set_baud(baud)
-        self.chip.write(self.noise(data))
-        with suppress(BlockingIOError):
-            os.write(self._master, self.noise(self.chip.run(STEP_SECONDS)))
+    def _step(self):
+        if _read(self._opened):
+            self.opens += 1
+            self._uploader = "expected"
+            self.chip.reset()
+        baud = self._baud()
+        # avrdude pulses DTR itself and gives the bootloader a moment. However busy this machine
+        # is, let the bootloader have just that moment before avrdude's first byte.
+        if self._uploader == "expected" and baud not in (BAUD, _UNSET_BAUD):
+            self.chip.reset()
+            self.chip.run(0.45)
+            _read(self._master)
+            self._uploader = "awaited"
+        if data := _read(self._master):
+            self._uploader = None
+        if self._uploader != "awaited" or baud == BAUD:
+            self.chip.set_baud(baud)
+            self.chip.write(self.noise(data))
+            with suppress(BlockingIOError):
+                os.write(self._master, self.noise(self.chip.run(STEP_SECONDS)))
 
     def _baud(self):
         (baud,) = struct.unpack("40xI", fcntl.ioctl(self._master, _TCGETS2, bytes(44)))
-        return baud or 9600
+        return baud
 
 
 def _read(descriptor):
