@@ -1,5 +1,6 @@
 import re
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -36,16 +37,17 @@ def command(config_path: Path | None, board: str | None) -> None:
     check_writable(path)
     board = choose_board(board, config)
     before = config.matrix(board)
-    with service_paused(board, config):
-        top = "the green button" if board == "forest" else "the far side"
-        click.echo(f"Face the {before.width}×{before.height} matrix, with {top} at the top.")
-        with Workbench(board, config) as bench:
-            order = _ask_colour_order(bench, before, may_have_white=board == "forest")
-        # Opened afresh, because a white channel makes every frame longer.
+    with service_paused(board, config), ExitStack() as hardware:
+        bench = hardware.enter_context(Workbench(board, config))
+        side = "the black button's side" if board == "forest" else "the keypad's side"
+        click.echo(f"Look at the {before.width}×{before.height} matrix from {side}.")
+        order = _ask_colour_order(bench, before, may_have_white=board == "forest")
         config = _with_colour_order(config, board, order)
-        with Workbench(board, config) as bench:
-            after = _ask_wiring(bench, config.matrix(board))
-            _confirm(bench, after)
+        if len(order) != before.channels:  # every frame is now of another length
+            hardware.close()
+            bench = hardware.enter_context(Workbench(board, config))
+        after = _ask_wiring(bench, config.matrix(board))
+        _confirm(bench, after)
         _save(path, f"{board}.leds", before, after)
 
 

@@ -12,6 +12,9 @@ from luxhw.hardware.debounce import Debouncer
 from luxhw.hardware.panel import Listener
 from luxhw.hardware.settings import Forest
 
+# Three times, because nothing tells when lgpio's thread has had its turn on a busy Pi.
+_ROUSE_AFTER_S = (0.01, 0.1, 2.0)
+
 
 class ButtonPad:
     """A button that cannot be opened is tried again, and meanwhile the others work."""
@@ -22,23 +25,26 @@ class ButtonPad:
         self._settings = settings
         self._factory: Any = None
         self._pauses = retry.back_off()
-        self._retry: asyncio.TimerHandle | None = None
+        self._timers: list[asyncio.TimerHandle] = []
 
     def start(self, listener: Listener) -> None:
+        loop = asyncio.get_running_loop()
         before = self.fault
         faults = self._open(listener)
         self.fault = faults[0] if faults else None
+        self._cancel_timers()
         if self.fault:
-            loop = asyncio.get_running_loop()
-            self._retry = loop.call_later(next(self._pauses), self.start, listener)
+            self._timers.append(loop.call_later(next(self._pauses), self.start, listener))
+        if self.buttons and self._settings.buttons_driver == "lgpio":
+            for delay_s in _ROUSE_AFTER_S:
+                self._timers.append(loop.call_later(delay_s, gpio.rouse_lgpio, self._factory))
         if self.fault != before:
             listener.health_changed()
         for button in list(self.buttons.values()):
             button.report_if_held()
 
     def close(self) -> None:
-        if self._retry:
-            self._retry.cancel()
+        self._cancel_timers()
         while self.buttons:
             with suppress(Exception):
                 self.buttons.popitem()[1].close()
@@ -46,6 +52,10 @@ class ButtonPad:
         if factory:
             with suppress(Exception):
                 factory.close()
+
+    def _cancel_timers(self) -> None:
+        while self._timers:
+            self._timers.pop().cancel()
 
     def _open(self, listener: Listener) -> list[str]:
         mock = self._settings.buttons_driver == "mock"

@@ -1,16 +1,18 @@
 """The forest board's hardware: an LED matrix and four buttons on the Pi's own pins."""
 
-import asyncio
 from contextlib import suppress
 from functools import partial
+from typing import TYPE_CHECKING
 
 from luxhw.hardware import pi
-from luxhw.hardware.buttons import ButtonPad
 from luxhw.hardware.leds import open_strip
 from luxhw.hardware.leds.mock import MockStrip
 from luxhw.hardware.leds.writer import Writer
 from luxhw.hardware.panel import Health, Listener
 from luxhw.hardware.settings import Forest
+
+if TYPE_CHECKING:
+    from luxhw.hardware.buttons import ButtonPad
 
 
 class ForestPanel:
@@ -23,7 +25,8 @@ class ForestPanel:
         leds = settings.leds
         self.mock_strip = MockStrip()
         self._dark = bytes(leds.led_count * leds.channels)
-        self._pad = ButtonPad(settings)
+        self._settings = settings
+        self._pad: ButtonPad | None = None
         self._writer: Writer | None = None
         self._closed = False
         self._facts: dict[str, str | int] = {"leds": "mock", "buttons": settings.buttons_driver}
@@ -35,11 +38,16 @@ class ForestPanel:
 
     @property
     def health(self) -> Health:
-        faults = (self._writer.fault if self._writer else None, self._pad.fault)
-        fault = " ".join(filter(None, faults)) or None
+        parts = (self._writer, self._pad)
+        fault = " ".join(part.fault for part in parts if part and part.fault) or None
         return Health(fault is None, fault, self._facts)
 
     def start(self, listener: Listener) -> None:
+        # Imported here, because the first light needs neither.
+        import asyncio
+
+        from luxhw.hardware.buttons import ButtonPad
+
         loop = asyncio.get_running_loop()
 
         def fault_changed() -> None:
@@ -50,6 +58,7 @@ class ForestPanel:
             self._writer.start(fault_changed)
             if self._writer.fault:
                 fault_changed()
+        self._pad = ButtonPad(self._settings)
         self._pad.start(listener)
 
     def show(self, wire: bytes) -> None:
@@ -64,13 +73,15 @@ class ForestPanel:
         else:
             self.show(self._dark)
         self._closed = True
-        self._pad.close()
+        if self._pad:
+            self._pad.close()
 
     def drive(self, key: str, down: bool) -> None:
         """One edge on a mock button's pin, from any thread, once started.
 
         It is debounced like a real one: a release counts `debounce_ms` after its edge.
         """
+        assert self._pad is not None
         pin = self._pad.buttons[key].pin
         if down:
             pin.drive_low()

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from contextlib import chdir
+from contextlib import chdir, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -28,6 +28,18 @@ def lgpio_factory() -> Any:
             "Run the installer again, or: pip install 'luxhw[buttons]'"
         ) from None
     return LGPIOFactory(chip=_header_chip())
+
+
+def rouse_lgpio(factory: Any) -> None:
+    """Wakes the thread that watches the pins, as closing any handle of a chip does.
+
+    That thread misses the call to work if pins are claimed just as it goes to sleep, and then
+    no button is ever heard. Once awake with a pin to watch, it stays awake.
+    """
+    import lgpio
+
+    with suppress(lgpio.error):
+        lgpio.gpiochip_close(lgpio.gpiochip_open(factory.chip))
 
 
 def _import_lgpio() -> None:

@@ -9,6 +9,7 @@ from luxhw.hardware.pi import Pi
 from luxhw.hardware.settings import Leds
 
 _WS281X_BACK_END = "adafruit_blinka.microcontroller.bcm283x.neopixel"
+_PIO_BACK_END = "adafruit_raspberry_pi5_neopixel_write"
 
 
 class Driver:
@@ -18,8 +19,11 @@ class Driver:
         # Over PIO it holds the GIL while it sends; over rpi_ws281x it sleeps after each frame.
         self.rest_s = wire_time_s(leds) if pi.route(leds) == "pio" else 0.001
         with claim(pi, leds) as held:
-            import board
-            import neopixel
+            try:
+                import board
+                import neopixel
+            except RuntimeError as error:  # how Blinka tells of a missing package
+                raise ImportError(error.__cause__ or error) from None
 
             self._pixels = neopixel.NeoPixel(
                 getattr(board, f"D{leds.pin}"),
@@ -38,6 +42,8 @@ class Driver:
                 raise
             if back_end:
                 held.callback(back_end.neopixel_cleanup)
+            else:  # only now, because after a failed start this segfaults too
+                held.callback(sys.modules[_PIO_BACK_END].free_pio)
             self._held = held.pop_all()
 
     def send(self, wire: bytes) -> None:

@@ -68,8 +68,7 @@ class Writer:
         self._go_dark()
 
     def _send(self) -> None:
-        if (rest_s := self._rested_at - time.monotonic()) > 0:
-            time.sleep(rest_s)
+        self._rest()
         try:
             self._strip = self._strip or self._open_strip()
             self._waiting.clear()  # before the frame is read, so that no newer one is missed
@@ -85,7 +84,12 @@ class Writer:
         # A strip that has failed may still be lit, so it gets one more try.
         if self._strip or self.fault:
             self._send()
+            self._rest()  # DMA may still be sending it
         self._let_go()
+
+    def _rest(self) -> None:
+        if (rest_s := self._rested_at - time.monotonic()) > 0:
+            time.sleep(rest_s)
 
     def _let_go(self) -> None:
         strip, self._strip = self._strip, None
