@@ -1,15 +1,19 @@
 """The arena overlays: a grid with walls and origins, and names for the gauges round it."""
 
 from functools import partial
+from itertools import product
 
 from luxhw.games.lightbringer.arena import ORIGIN_LETTERS, PLAYERS, WALL, Arena
 from luxhw.games.lightbringer.colours import teams
 from luxhw.games.lightbringer.maps import arena_for
+from luxhw.games.lightbringer.ring import GAP, PIPS
 from luxhw.games.lightbringer.screen import Screen
+from luxhw.games.lightbringer.settings import Settings
 from luxhw.games.stage import Stage
 from luxhw.kit.overlay import FRAME_MM, Lights, overlay
 from luxhw.kit.pages import Part, Room
-from luxhw.kit.pen import BOLD, DUSK, FAINT, INK, SOFT, Line, Pen
+from luxhw.kit.pen import BOLD, DUSK, FAINT, INK, SOFT, WHITE, Line, Pen
+from luxhw.kit.symbols import sparkle
 from luxhw.light.colour import dim
 from luxhw.light.settings import Matrix
 
@@ -59,3 +63,35 @@ def _draw(stage: Stage, arena: Arena, pen: Pen, lights: Lights) -> None:
                 pen.text(str(number), 0, 0, 10, BOLD, colour)
     with pen.at(corner[0] * pitch, corner[1] * pitch, scale=pitch * scale):
         pen.box(*screen.corner, arena.width, arena.height, line=Line(INK, 0.05))
+        _gauges(pen, screen, stage.settings(Settings).rounds)
+    for name, x, y, turn, length in (
+        ("Movement", width / 2, -half, 0, width),
+        ("Shots", width / 2, height + half, 0, width),
+        ("Glory", -half, height / 2, -90, height),
+        ("Round", width + half, height / 2, 90, height),
+    ):
+        with pen.at(x, y, turn):
+            pen.text(name, 0, 0, 13, BOLD)
+        for away, side in product(range(24, int(length / 2), 14), (-1, 1)):
+            at = (x, y + side * away) if turn else (x + side * away, y)
+            if lights.shows(*at):
+                sparkle(pen, *at, 1.8, WHITE)
+
+
+def _gauges(pen: Pen, screen: Screen, rounds: int) -> None:
+    """Numbers each gauge's pips. The unit is a cell."""
+    right, bottom = screen.width - 1, screen.height - 1
+    pips = [(GAP + pip, y, pip + 1) for pip in range(PIPS) for y in (0, bottom)]
+    pips += [(0, bottom - GAP - pip, pip + 1) for pip in range(PIPS)]
+    # A game of more rounds than pips is scaled to fit, and numbers would then mislead.
+    pips += [
+        (right, GAP + pip, pip + 1 if rounds <= PIPS else 0) for pip in range(min(rounds, PIPS))
+    ]
+    for column, row, number in pips:
+        with pen.at(column + 0.5, row + 0.5, scale=0.1):
+            pen.disc(0, 0, 3.6, line=Line(FAINT, 0.25))
+            if number:
+                pen.text(str(number), 0, 0, 8, colour=SOFT)
+    for column, row in product((0, right), (0, bottom)):
+        with pen.at(column + 0.5, row + 0.5, scale=0.1):
+            pen.text("Turn", 0, 0, 8, BOLD, SOFT)

@@ -8,6 +8,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from luxhw import __version__
 from luxhw.config.model import Config
+from luxhw.errors import LuxError
 from luxhw.games import find_game
 from luxhw.games.luxantis.deck import deck_for
 from luxhw.games.luxantis.maps import forest_for
@@ -46,11 +47,14 @@ def parts_for(config: Config, paper: str) -> list[Part]:
         if not find_game("lighthouse").misfit(stage):
             sheets.append(lighthouse_guide(stage))
     stage = config.stage("arena", Random(0))
-    if config.arena.enabled and not find_game("lightbringer").misfit(stage):
+    misfit = find_game("lightbringer").misfit(stage)
+    if config.arena.enabled and not misfit:
         overlays += arena_overlays(stage, config.matrix("arena"), room)
         pieces += [keypad_legend(), card_sheet()]
         sheets.append(lightbringer_guide(stage))
     parts = overlays + pieces + sheets
+    if not parts:
+        raise LuxError(f"There is nothing to print. {misfit}")
     return [cover(config, paper, parts), *parts]
 
 

@@ -70,6 +70,8 @@ def _frame(pen: Pen, lights: Lights) -> None:
         for step in range(1, int(length / 2 / 14) + 1):
             for away in (-14 * step, 14 * step):
                 at = (x + away, y) if across else (x, y + away)
+                if not lights.shows(*at):
+                    continue
                 if step % 2:
                     sparkle(pen, *at, 1.5)
                 else:

@@ -1,13 +1,16 @@
 """Light Bringer's two reference sheets: the keypad's legend, and the cards."""
 
 from luxhw.games.lightbringer.cards import CARDS, COPIES, HAND_LIMIT, MARKET_SIZE, Card
+from luxhw.games.lightbringer.faces import ICONS
 from luxhw.games.lightbringer.keypad import DIRECTION_KEYS, LEGEND, ROWS
+from luxhw.kit.lights import draw_lights
 from luxhw.kit.pages import CARD, HEADING_MM, Part, Room
 from luxhw.kit.pen import BOLD, CREAM, CUT, DUSK, GOLD, INK, SOFT, WHITE, Line, Pen
 from luxhw.kit.symbols import key_cap
+from luxhw.light.canvas import Canvas
 
 _KEY_MM = 25.0
-_CARD_WIDTH_MM, _CARD_HEIGHT_MM = 60.0, 96.0
+_CARD_WIDTH_MM, _CARD_HEIGHT_MM = 60.0, 100.0
 _COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 
 
@@ -64,7 +67,7 @@ def _cards(pen: Pen, room: Room) -> None:
     pen.prose(
         f"The deck has {COPIES} of each card. {MARKET_SIZE} lie in the market, and a hand holds "
         f"{HAND_LIMIT} at most. Buy with glory at any time in your turn. To play a card you need "
-        "1 movement left, which you keep.",
+        "1 movement left, which you keep. <b>D</b> shows the next card; <b>5</b> buys or plays it.",
         3,
         HEADING_MM + 2 * _CARD_HEIGHT_MM + 9,
         room.width - 6,
@@ -82,3 +85,8 @@ def _card(pen: Pen, card: Card) -> None:
     pen.text(str(card.cost), half - 8, 6.4, 13, BOLD)
     pen.text("glory", half - 8, 9.7, 5.5)
     pen.prose(card.text, 4 - half, 55, _CARD_WIDTH_MM - 8, 10.5, centred=True)
+    icon = ICONS[card.name]
+    lights = Canvas(icon.width, icon.height)
+    icon.draw(lights, (0, 0))
+    draw_lights(pen, lights, 0, 82, 21)
+    pen.text("On the board", 0, 95.5, 7.5, colour=SOFT)

@@ -1,7 +1,5 @@
 """Pictures of the lights, drawn by the games themselves, so that the print cannot mislead."""
 
-from collections.abc import Sequence
-
 from luxhw.games import find_game
 from luxhw.games.seating import Player, Seating
 from luxhw.games.stage import Stage
@@ -13,20 +11,14 @@ _PANEL, _UNLIT = "#231a33", "#372d4a"
 _LONGEST_WAIT_S = 600
 
 
-def snapshot(stage: Stage, name: str, players: int, opening: Sequence[str] = ()) -> Canvas:
-    """A new game after the `opening` actions, when a player is next to choose."""
-    actions = iter(opening)
+def snapshot(stage: Stage, name: str, players: int) -> Canvas:
+    """A new game, when its first player is to choose."""
     person: Player = "human"
     play = find_game(name).begin(stage, Seating((person,) * players), 0)
     for now in range(_LONGEST_WAIT_S):
         play.tick(now)
         if play.view()["can_act"]:
-            if (action := next(actions, None)) is None:
-                break
-            play.submit(action, now)
-    # Any animation has settled by then.
-    now += 10
-    play.tick(now)
+            break
     canvas = Canvas(stage.width, stage.height)
     play.draw(canvas, now)
     return canvas

@@ -28,18 +28,23 @@ class Lights:
     def height_mm(self) -> float:
         return self.matrix.height * self.matrix.pitch_mm
 
+    def shows(self, x: float, y: float, reach_mm: float = FRAME_MM) -> bool:
+        """Whether something at x, y can reach onto this sheet."""
+        window = self.window
+        return (
+            window.left - reach_mm < x + FRAME_MM < window.right + reach_mm
+            and window.top - reach_mm < y + FRAME_MM < window.bottom + reach_mm
+        )
+
     def centres(self, scale: int = 1, corner: Cell = (0, 0)) -> Iterator[tuple[Cell, float, float]]:
         """The cells that reach onto this sheet, each `scale` lights wide, counted from `corner`."""
-        pitch, window = self.matrix.pitch_mm, self.window
+        pitch = self.matrix.pitch_mm
         side = pitch * scale
         for row in range((self.matrix.height - corner[1]) // scale):
             for column in range((self.matrix.width - corner[0]) // scale):
                 x = corner[0] * pitch + (column + 0.5) * side
                 y = corner[1] * pitch + (row + 0.5) * side
-                if (
-                    window.left - side < x + FRAME_MM < window.right + side
-                    and window.top - side < y + FRAME_MM < window.bottom + side
-                ):
+                if self.shows(x, y, side):
                     yield (column, row), x, y
 
 
@@ -64,5 +69,5 @@ def overlay(
 
     pages = tile(Poster(seams(matrix.width, 0), seams(matrix.height, _TAB_MM), framed), room)
     cutting = JOINING if len(pages) > 1 else "Cut round the outline."
-    making = f"{cutting} Lay it on the lights, a cell over each. Do not glue it down."
+    making = f"{cutting} Lay a cell over each light, and hinge the top edge with masking tape."
     return Part(title, TRACING, picture, making, pages)

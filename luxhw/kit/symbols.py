@@ -31,4 +31,6 @@ def sparkle(pen: Pen, x: float, y: float, r: float, fill: str = GOLD) -> None:
 
 def key_cap(pen: Pen, key: str, x: float, y: float) -> None:
     pen.box(x - 4, y - 4, 8, 8, CREAM, Line(INK, 0.35), r=1.6)
-    pen.text(key, x, y, 12, BOLD)
+    # Type sets an asterisk small and high.
+    drop, size_pt = (1.4, 20) if key == "*" else (0, 12)
+    pen.text(key, x, y + drop, size_pt, BOLD)

@@ -5,6 +5,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from luxhw.config.load import parse_config
+from luxhw.errors import LuxError
 from luxhw.kit.document import parts_for
 from luxhw.kit.pages import MARGIN_MM
 from tests import needs
@@ -81,3 +82,8 @@ def test_the_kit_leaves_out_what_this_build_cannot_play():
     assert not [title for title in titles("[arena]\nenabled = false") if "Arena" in title]
     assert "Creature cards" not in titles("[forest]\nenabled = false")
     assert set(titles("")) - set(titles(forest_toml(8, 8))) == {"Lighthouse guide"}
+
+
+def test_a_build_that_can_play_nothing_is_told_why():
+    with pytest.raises(LuxError, match=r"nothing to print. Light Bringer needs 16×16"):
+        titles("forest.enabled = false\narena.leds = { width = 8, height = 8 }")

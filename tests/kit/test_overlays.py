@@ -4,9 +4,12 @@ from random import Random
 import pytest
 
 from luxhw.config.load import parse_config
+from luxhw.games import find_game
 from luxhw.games.lightbringer.maps import arena_for
 from luxhw.games.luxantis.maps import forest_for
+from luxhw.games.seating import Seating
 from luxhw.kit.overlay import FRAME_MM
+from luxhw.light.canvas import Canvas
 from tests.kit.printed import forest_toml, kit_for, print_kit
 
 PAPERS = ("a4", "letter")
@@ -105,6 +108,23 @@ def test_an_arena_s_cells_walls_and_origins_lie_inside_the_ring(players, paper, 
     assert marked(1) == sorted(symbols)
     assert marked(0.92) == sorted(cell for cell, mark in symbols.items() if mark == "#")
     assert marked(0.84) == sorted(cell for cell, mark in symbols.items() if mark.isalpha())
+
+
+def test_the_gauges_pips_lie_where_the_ring_lights_them():
+    config = "[lightbringer]\nrounds = 7"
+    pips = over_lights(kit_for(config, only="Arena for 2").sheets, 10, lambda s: s.paths(7.2, 7.2))
+    play = find_game("lightbringer").begin(stage("arena", config), Seating(("human", "human")), 0)
+    for now in (10, 20):
+        play.tick(now)
+        play.submit("place 1 2 3", now)
+    play.tick(60)
+    lights = Canvas(16, 16)
+    play.draw(lights, 60)
+    ring = [cell for at in range(1, 15) for cell in ((at, 0), (at, 15), (15, at))]
+    lit = {cell for cell in ring if any(lights.get(*cell))}
+    assert len(lit) == 5 + 5 + 7
+    assert lit <= set(pips)
+    assert len([cell for cell in pips if cell[0] == 15]) == 7
 
 
 def test_an_owner_s_arena_gets_one_overlay_for_all_the_seats_that_it_has(tmp_path):

@@ -39,8 +39,8 @@ def lighthouse_guide(stage: Stage) -> Part:
         # The guard
         [rock] He waits on the rock, at field {settings.rock}. Land there to pick him up.
         [guard] Land on the field of the boat that has him, and he jumps over to yours.
-        [boat] Take care when he is with you! Land beside exactly one boat, and he jumps over to
-        it. Beside two or more, he stays.
+        [boat] Take care when he is with you! Share a field with exactly one boat when you land,
+        and he jumps over to it. With two or more, he stays.
         [wind] Whenever he boards a boat, the wind shuffles the discs.
         # Winning
         [lighthouse] Bring the guard to the isle, at field {settings.isle}. {landing}

@@ -11,7 +11,7 @@ _PLAYING = f"""
     # Set up
     [hero-1] Lay the forest on the lights, and stand your heroes in the clearing. The bravest
     goes first; then play clockwise.
-    [creature-owl] Shuffle and take eight cards. Lay four face up in row 1 of the castle board.
+    [creature-owl] Shuffle, and take eight cards. Lay four face up in row 1 of the castle board.
     The other four are the pile, face down.
     [] <b>Easy</b> (best for two): use only the cards with one or two objects. <b>Hard:</b> only
     those with three or four. <b>Harder:</b> as hard, and row 2 is the lowest row.
@@ -41,7 +41,7 @@ _CASTLE = """
 _GUIDED = """
     # Guided play: the board does it all
     [] Lift off the forest, and choose the castle in the menu: red and blue browse, green accepts,
-    black goes back. Now even the heroes are lights.
+    black goes back. Now the heroes are lights too, and amber lights are the objects that you need.
     [hero-2] <b>Tap</b> the buttons as arrows to draw your trail. Step back to rub it out.
     [black] <b>Hold black</b> to walk the trail. With no trail, you stay where you are.
     [red] <b>Hold red</b> to clear the trail, or to take your move back before the die rolls.
