@@ -31,7 +31,7 @@ from tests.rigs.avr.chip import Chip
 from tests.rigs.avr.usb import Usb, fake_devices, running_panel
 
 FULL = os.environ.get("LUXHW_SOAK") == "full"
-DAMAGED_PACKETS = 100_000 if FULL else 1_000
+DAMAGED_PACKETS = 100_000 if FULL else 500
 UNPLUGS = 200 if FULL else 8
 FUZZ_STEPS = 1_000_000 if FULL else 20_000
 

@@ -17,8 +17,8 @@ def missing(path: str) -> str:
 
 def silent(path: str) -> str:
     return (
-        f"The device on {path} does not answer as an arena. "
-        f"If it is the arena's Arduino, give it the firmware: luxhw flash --port {path}"
+        f"The device on {path} does not answer as an arena. If it is the arena's Arduino, run: "
+        f"luxhw flash --port {path} (with no arena, set enabled = false under [arena])"
     )
 
 
@@ -37,15 +37,18 @@ def unfit(path: str, identity: Identity, pixels: int) -> str:
     return f"The firmware on {path} {cause}. Replace it: luxhw flash --port {path}"
 
 
-def held(path: str) -> str:
-    others = [holder for holder in ports.holders(path) if not holder.is_luxhw]
-    if others:
-        pid, command = others[0]
-        return f"{path} is in use by {command}. Close that program, or run: kill {pid}"
-    return (
-        f"{path} is in use, most likely by the luxhw daemon. Stop it first: "
-        "sudo systemctl stop luxhw (or Ctrl-C, where it was started by hand)"
-    )
+def held(path: str, suspect_daemon: bool = False) -> str:
+    """The service runs as a user of its own, so it may be the holder though none can be seen."""
+    holders = ports.holders(path)
+    for holder in holders:
+        if not holder.is_luxhw:
+            return f"{path} is in use by {holder.command}. Close it, or run: kill {holder.pid}"
+    if holders or suspect_daemon:
+        return (
+            f"{path} is in use, {'' if holders else 'most likely '}by the luxhw daemon. Stop it "
+            "first: sudo systemctl stop luxhw (or Ctrl-C, where it was started by hand)"
+        )
+    return f"{path} is in use by another program. To see which, run: sudo fuser -v {path}"
 
 
 def cannot_open(path: str, error: Exception) -> str:

@@ -16,7 +16,9 @@ from luxhw.hardware.arduino.serial_line import SerialLine
 from luxhw.hardware.arduino.watch import FolderWatch
 
 # The waits after each failure in a row; the last repeats. A failed open resets nothing.
-REOPEN_SECONDS = 0.1, 0.25, 0.5, 1.0, 2.0
+REOPEN_SECONDS = 0.1, 0.25, 0.5, 1.0, 2.0, 2.0, 10.0
+# A new port cannot be opened until udev has given it its group, and that is no fault.
+QUIET_FAILURES = 3
 # Long, so that `luxhw flash` finds the port free.
 REPROBE_SECONDS = 30.0
 
@@ -105,7 +107,8 @@ class Finder:
         try:
             wait_seconds = await self._use(port) if await self._is_likely(port) else inf
         except HardwareError as error:
-            port.fault = str(error)
+            if port.failures >= QUIET_FAILURES:
+                port.fault = str(error)
             wait_seconds = self._back_off(port)
         port.retry_at = self._loop.time() + wait_seconds
         port.task = None

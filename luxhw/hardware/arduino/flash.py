@@ -112,7 +112,7 @@ def _reserved(port: str) -> Iterator[None]:
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except OSError as error:
-            raise HardwareError(faults.cannot_open(port, error)) from error
+            raise HardwareError(faults.held(port, suspect_daemon=True)) from error
         yield
     finally:
         os.close(descriptor)

@@ -38,7 +38,8 @@ class Holder(NamedTuple):
 
     @property
     def is_luxhw(self) -> bool:
-        return any(Path(word).name == "luxhw" for word in self.command.split())
+        """As `luxhw`, `python luxhw` or `python -m luxhw`."""
+        return any(Path(word).name == "luxhw" for word in self.command.split()[:4])
 
 
 def usb_serial_paths() -> list[str]:

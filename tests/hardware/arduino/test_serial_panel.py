@@ -1,6 +1,7 @@
 """The panel over real pyserial, with boards that come and go behind ptys."""
 
 import asyncio
+import errno
 import subprocess
 import sys
 from contextlib import ExitStack, closing
@@ -8,7 +9,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from luxhw.errors import HardwareError
-from luxhw.hardware.arduino import finder, link, ports, standin, watch
+from luxhw.hardware.arduino import faults, finder, link, ports, standin, watch
 from luxhw.hardware.arduino.handshake import identify
 from luxhw.hardware.arduino.serial_line import SerialLine
 from luxhw.hardware.arduino.standin import DARK
@@ -193,6 +194,30 @@ def test_a_busy_port_is_taken_once_it_is_free(tmp_path, usb_ids):
                 await until(lambda: panel.health.fault)
                 assert "is in use" in panel.health.fault
             await lit(usb)
+
+
+def test_a_port_that_udev_has_yet_to_hand_over_is_no_fault(tmp_path, usb_ids, monkeypatch):
+    refusals = [HardwareError("This user may not open it.")] * 2
+
+    def open_line(path):
+        if refusals:
+            raise refusals.pop()
+        return SerialLine(path)
+
+    monkeypatch.setattr(finder, "SerialLine", open_line)
+    with Usb(StandInChip(), tmp_path / "ttyACM0") as usb:
+
+        @play()
+        async def _(panel, ear):
+            await lit(usb)
+            assert (refusals, ear.health_changes) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("number", "cure"), [(errno.EACCES, "usermod -aG dialout"), (errno.EPERM, "systemctl restart")]
+)
+def test_a_port_that_is_forbidden_gets_its_cure(tmp_path, number, cure):
+    assert cure in faults.cannot_open(str(tmp_path / "ttyACM0"), OSError(number, "forbidden"))
 
 
 def test_a_board_that_hangs_is_reset_by_opening_it_again(tmp_path, usb_ids, impatient, monkeypatch):
