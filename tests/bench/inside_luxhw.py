@@ -1,0 +1,134 @@
+"""The real `luxhw` command, with a thread beside it that presses pins and reads clocks."""
+
+import json
+import os
+import sys
+import threading
+import time
+
+from luxhw.cli import main
+from luxhw.hardware.forest import ForestPanel
+
+
+def answer(value):
+    os.write(int(os.environ["BENCH_FD"]), json.dumps(value).encode() + b"\n")
+
+
+def first_light(panel, wire):
+    ForestPanel.show = SHOW
+    panel.show(wire)
+    answer(time.process_time() * 1e3)
+    threading.Thread(target=take_commands, args=(panel,), daemon=True).start()
+
+
+def take_commands(panel):
+    probe = None
+    for line in sys.stdin:
+        probe = probe or Probe(panel)
+        name, *arguments = json.loads(line)
+        answer(getattr(probe, name)(*arguments))
+
+
+class Probe:
+    def __init__(self, panel):
+        import gc
+
+        from luxhw.daemon.daemon import Daemon
+
+        gc.unfreeze()
+        (daemon,) = (thing for thing in gc.get_objects() if isinstance(thing, Daemon))
+        gc.freeze()
+        self.panel, self.runners = panel, daemon.runners
+        self.forest = daemon.runners["forest"]
+        self.frames = self.slices = 0
+        self.sent, self.sent_at = threading.Event(), 0.0
+        panel.mock_strip.on_send = self.on_send
+        self.forest.watchers.add(self.count_frame)
+        self.counted = None
+
+    def on_send(self, wire):
+        if not self.sent.is_set():
+            self.sent_at = time.monotonic()
+            self.sent.set()
+
+    def count_frame(self):
+        self.frames += self.forest.frame is not self.counted
+        self.counted = self.forest.frame
+
+    def on_loop(self, job):
+        done = threading.Event()
+        self.forest._loop.call_soon_threadsafe(lambda: (job(), done.set()))
+        done.wait()
+
+    def rest(self):
+        """Awake, with the lights out. The game's clock skips what was left of the last show."""
+
+        def skip():
+            if self.forest.board.screen:
+                self.forest.board.wake(self.forest.now())
+            self.forest.board._paused_s -= 200
+            self.forest.refresh()
+
+        self.on_loop(skip)
+
+    def press(self, key):
+        """When the pin moved, and when the driver had the frame. The lights were at rest."""
+        self.sent.clear()
+        edge = time.monotonic()
+        self.panel.drive(key, True)
+        self.sent.wait()
+        self.panel.drive(key, False)
+        self.rest()
+        return edge, self.sent_at
+
+    def frame_ms(self, key, seconds, times):
+        """The whole process's CPU for each changed frame, while that key's lights show."""
+        cpu = frames = 0
+        for _ in range(times):
+            self.rest()
+            if key == "green":
+                self.on_loop(lambda: self.forest.board.sleep(self.forest.now()))
+            self.on_loop(lambda: (self.forest.key(key, True), self.forest.key(key, False)))
+            time.sleep(0.2)  # past the press, its save and the flash's steady white
+            cpu, frames = cpu - time.process_time(), frames - self.frames
+            time.sleep(seconds)
+            cpu, frames = cpu + time.process_time(), frames + self.frames
+        return cpu * 1e3 / frames
+
+    def keep_arena_busy(self):
+        """Four strong computers play, and one more thinks without a pause."""
+        from random import Random
+
+        from luxhw.games.playout import play_out
+        from luxhw.games.seating import Seating
+
+        arena = self.runners["arena"]
+        game, seating = arena.board.mode, Seating(("strong",) * 4)
+        state = play_out(game, arena.board.stage, seating, max_actions=200).state
+
+        def endless():
+            while True:
+                yield from game.bot("strong", state.to_act, Random(1)).think(state.masked())
+
+        def begin():
+            arena.board.begin(game, seating, arena.now())
+            own_work, thought = arena.board.game.work, endless()
+
+            def work():
+                self.slices += 1
+                if not own_work():
+                    next(thought)
+                return True
+
+            arena.board.game.work = work
+            arena.refresh()
+
+        self.on_loop(begin)
+
+    def slices_thought(self):
+        return self.slices
+
+
+if __name__ == "__main__":
+    SHOW, ForestPanel.show = ForestPanel.show, first_light
+    main()

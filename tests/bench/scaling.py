@@ -1,0 +1,53 @@
+"""How cost grows with the matrix and with the record. CPU time, in this process."""
+
+import time
+from random import Random
+
+from luxhw.config.load import parse_config
+from luxhw.games import find_game
+from luxhw.games.playout import play_out
+from luxhw.games.seating import Seating
+from luxhw.light.output import OutputStage
+from tests.harness import Hands
+
+SCENES = {
+    "vortex": ("forest", None),
+    "guided Luxantis": ("forest", "luxantis"),
+    "Lighthouse": ("forest", "lighthouse"),
+    "Light Bringer": ("arena", "lightbringer"),
+}
+
+
+def frame_ms(folder, scene, side):
+    """Scene and output stage, over the frames of a real game."""
+    board, mode = SCENES[scene]
+    hands = Hands(board, folder / f"{mode}-{side}", f"[{board}.leds]\nwidth={side}\nheight={side}")
+    output = OutputStage(hands.house.preferences.config.matrix(board))
+    if mode:
+        hands.start(mode, ["ordinary"] * 3)
+    else:
+        hands.press("green")
+    cpu_s, frames = 0, 1500
+    for _ in range(frames):
+        if not mode:
+            hands.press("black")
+        hands.wait(0.05)
+        began = time.thread_time()
+        output.encode(hands.board.frame(hands.now))
+        cpu_s += time.thread_time() - began
+    hands.close()
+    return cpu_s * 1e3 / frames
+
+
+def resume_ms(rounds):
+    """The number of actions in a Light Bringer game of that many rounds, and its resume."""
+    game, seating = find_game("lightbringer"), Seating(("random",) * 4)
+    stage = parse_config(f"[lightbringer]\nrounds = {rounds}").stage("arena", Random(1))
+    record = play_out(game, stage, seating).record()
+    saved = {"record": record, "seating": Seating(("human", "strong") * 2).to_json()}
+    times = []
+    for _ in range(7):
+        began = time.thread_time()
+        game.resume(stage, saved, 0)
+        times.append(time.thread_time() - began)
+    return len(record["actions"]), min(times) * 1e3

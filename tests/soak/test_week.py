@@ -1,0 +1,133 @@
+"""A week of play on the real daemon, its store and its page, with a clock that jumps."""
+
+import asyncio
+import gc
+import os
+import selectors
+import sys
+import threading
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from random import Random
+
+from websockets.asyncio.client import connect
+
+from luxhw.config.load import Source, build
+from luxhw.daemon import database
+from luxhw.daemon.daemon import Daemon
+from luxhw.daemon.panels import open_panel
+from luxhw.daemon.preferences import Preferences
+from luxhw.daemon.store import Store, saved_games
+from luxhw.games.seating import Seating
+from luxhw.web.server import serve
+from tests.daemon_process import MOCK
+from tests.soak.size import FULL
+
+DAYS = 7
+# The slice has short days with few games, and so a history that fills sooner.
+DAY_S, GAMES_A_DAY, HISTORY = (24 * 3600, 12, database.MAX_PAST_GAMES) if FULL else (1200, 1, 4)
+CONFIG = f"{MOCK}[play]\nfps = 10\nsleep_minutes = 1\n[lightbringer]\nrounds = {10 if FULL else 1}"
+
+
+class Clock(selectors.DefaultSelector):
+    """Where the loop would sleep until its next timer, the clock jumps there instead."""
+
+    now = 0.0
+    jumping = True
+
+    def select(self, timeout=None):
+        began = time.monotonic()
+        ready = super().select(0 if self.jumping else timeout)
+        if not self.jumping:
+            self.now += time.monotonic() - began
+        elif not ready and timeout:
+            self.now += timeout
+        return ready
+
+
+async def glance(clock, url):
+    """In real time, since the kernel's sockets know no other."""
+    clock.jumping = False
+    async with connect(url, proxy=None) as page:
+        assert '"view"' in await page.recv()
+        assert await page.recv()
+    await asyncio.sleep(0.02)
+    clock.jumping = True
+
+
+async def play_a_game(daemon, visit, board, mode_id, rng, to_the_end):
+    runner = daemon.runners[board]
+    mode = next(mode for mode in runner.board.shelf.modes if mode.id == mode_id)
+    runner.board.begin(mode, Seating(("ordinary",) * rng.randint(2, 3)), runner.now())
+    runner.refresh()
+    await visit(board)
+    for _ in range(3600 if to_the_end else 30):
+        if runner.board.game.finished:
+            break
+        await asyncio.sleep(1)
+        if not mode.players:
+            await runner.press(rng.choice(("black", "red", "blue")))
+
+
+async def live(daemon, folder, clock):
+    loop, rng, nights = asyncio.get_running_loop(), Random(7), []
+    daemon.start()
+    listening = loop.create_future()
+    serving = asyncio.create_task(serve(daemon, listening.set_result))
+    address = (await listening).replace("http", "ws")
+
+    def visit(board):
+        return glance(clock, f"{address}api/boards/{board}/live")
+
+    for _ in range(DAYS):
+        midnight = loop.time() + DAY_S
+        for number in range(GAMES_A_DAY):
+            for runner in daemon.runners.values():
+                for mode in runner.board.shelf.modes:
+                    # As children do, they leave most games unfinished.
+                    whole = bool(mode.players) and (number < 2 if FULL else mode.id != "luxantis")
+                    await play_a_game(daemon, visit, runner.board.name, mode.id, rng, whole)
+        await asyncio.sleep(max(midnight - loop.time(), 90))
+        assert {board["screen"] for board in daemon.status()["boards"].values()} == {"asleep"}
+        daemon.house.store.flush()
+        gc.collect()
+        nights.append(
+            {
+                "blocks": sys.getallocatedblocks(),
+                "resident KiB": int(Path("/proc/self/statm").read_text().split()[1]) * 4,
+                "files": len(os.listdir("/proc/self/fd")),  # noqa: PTH208
+                "threads": threading.active_count(),
+                "games": len(saved_games(folder)),
+                "store KiB": (folder / database.FILE_NAME).stat().st_size // 1024,
+            }
+        )
+    assert not any(board["game_faults"] for board in daemon.status()["boards"].values())
+    serving.cancel()
+    daemon.stop()
+    return nights
+
+
+def test_a_week_of_play_leaves_memory_files_threads_and_the_store_flat(tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "MAX_PAST_GAMES", HISTORY)
+    clock = Clock()
+    loop = asyncio.SelectorEventLoop(clock)
+    loop.time = lambda: clock.now
+    with ExitStack() as exits, asyncio.Runner(loop_factory=lambda: loop) as runner:
+        exits.callback(gc.unfreeze)
+        source, store = Source(tmp_path / "luxhw.toml", CONFIG), Store(tmp_path)
+        exits.callback(store.close)
+        config = build(source)
+        panels = {board: open_panel(board, config) for board in config.boards()}
+        for panel in panels.values():
+            exits.callback(panel.close)
+        nights = runner.run(
+            live(Daemon(store, Preferences(config, store), panels, source), tmp_path, clock)
+        )
+    print(*nights, sep="\n")
+    # By the fourth night the history is full, and every cache is warm.
+    warm, last = nights[3], nights[-1]
+    assert (last["files"], last["threads"]) == (warm["files"], warm["threads"])
+    assert warm["games"] <= HISTORY + 3 and last["games"] <= HISTORY + 3
+    assert last["store KiB"] <= warm["store KiB"] * 1.25 + 16
+    assert last["blocks"] - warm["blocks"] < 5000
