@@ -5,9 +5,11 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 
+static bool broken(void) { return !access(in_rig((char[PATH_MAX]){0}, "/broken"), F_OK); }
+
 static int transfer(const char *route, unsigned hertz, const uint8_t *data, size_t size) {
     char path[PATH_MAX];
-    if (!access(in_rig(path, "/broken"), F_OK)) return fail(EIO);
+    if (broken()) return fail(EIO);
     uint64_t start_ns = now_ns();
     if (getenv("PI_RIG_WIRE_TIME") && hertz) usleep(size * 8e6 / hertz);
     uint64_t end_ns = now_ns();
@@ -117,6 +119,7 @@ void *map_memory(size_t size, uint64_t address) {
 int mailbox_ioctl(void *argument) {
     enum { TAG = 2, ANSWER = 5, LOCK_MEMORY = 0x3000d };
     uint32_t *words = argument;
+    if (broken()) return fail(EIO);
     words[ANSWER] = words[TAG] == LOCK_MEMORY ? 0xc0800000 : 1;
     return 0;
 }

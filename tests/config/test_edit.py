@@ -1,0 +1,54 @@
+import errno
+import os
+
+import pytest
+
+from luxhw.config.edit import write_settings
+from luxhw.config.load import load_config
+from luxhw.errors import LuxError
+
+OURS = '# Zoë’s board\n[forest.leds]\nalong = "rows"  # a guess\n\n[web]\nenabled = True\n'
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        OURS.encode(),
+        OURS.encode("cp1252"),
+        OURS.replace("\n", "\r\n").encode("utf-16"),
+        b"",
+        b"forest.leds.width = 16",
+        b"[forest]\nleds = { width = 16 }",
+        b"forest = { enabled = true }",
+        b"[forest.buttons]\nred = 5\n[web]\nport = 1\n[forest.leds]\npanel_width = 8",
+    ],
+)
+def test_settings_are_written_into_any_shape_of_config(tmp_path, saved):
+    path = tmp_path / "luxhw.toml"
+    path.write_bytes(saved)
+    write_settings(path, "forest.leds", {"along": "columns", "gamma": 2.0, "panel_width": None})
+    leds = load_config(path).forest.leds
+    assert (leds.along, leds.gamma, leds.panel_width) == ("columns", 2.0, None)
+    assert (b"\r\n" in path.read_bytes()) == (b"\r" in saved)
+
+
+def test_comments_permissions_and_links_are_kept(tmp_path):
+    real, link = tmp_path / "real.toml", tmp_path / "luxhw.toml"
+    real.write_text(OURS)
+    real.chmod(0o640)
+    link.symlink_to(real)
+    write_settings(link, "forest.leds", {"along": "columns"})
+    assert real.read_text() == OURS.replace("rows", "columns").replace("True", "true")
+    assert (link.is_symlink(), real.stat().st_mode & 0o777) == (True, 0o640)
+
+
+def test_a_full_card_leaves_the_file_whole_and_tells_the_settings(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path = tmp_path / "luxhw.toml"
+    path.write_text(OURS)
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(LuxError, match='along = "columns"'):
+        write_settings(path, "forest.leds", {"along": "columns"})
+    assert (path.read_text(), list(tmp_path.iterdir())) == (OURS, [path])

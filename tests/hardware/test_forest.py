@@ -1,0 +1,69 @@
+import asyncio
+
+import pytest
+
+from luxhw.errors import HardwareError
+from luxhw.hardware import pi
+from luxhw.hardware.forest import ForestPanel
+from luxhw.hardware.settings import Forest
+
+
+class Keys(asyncio.Queue):
+    def key(self, key, down):
+        self.put_nowait((key, down))
+
+    def health_changed(self):
+        pass
+
+    async def take(self, count):
+        return [await asyncio.wait_for(self.get(), 60) for _ in range(count)]
+
+
+@pytest.fixture
+def panel():
+    panel = ForestPanel(Forest(leds={"driver": "mock"}, buttons={"debounce_ms": 200}))
+    yield panel
+    panel.close()
+
+
+def test_mock_pins_are_debounced_from_any_thread_and_a_stuck_one_blocks_no_other(panel):
+    def fingers():
+        panel.drive("green", True)
+        for down in (True, False, True, False):
+            panel.drive("red", down)
+
+    async def play():
+        panel.start(keys := Keys())
+        await asyncio.to_thread(fingers)
+        return await keys.take(3), keys.empty()
+
+    assert asyncio.run(play()) == ([("green", True), ("red", True), ("red", False)], True)
+    assert panel.health.connected
+
+
+def test_an_edge_after_the_loop_has_ended_raises_nothing_on_the_pins_thread(panel):
+    async def start():
+        panel.start(keys := Keys())
+        return keys
+
+    keys = asyncio.run(start())
+    panel.drive("red", True)
+    assert keys.empty()
+
+
+def test_the_mock_strip_sees_every_frame_and_goes_dark(panel):
+    seen = []
+    panel.mock_strip.on_send = seen.append
+    panel.show(b"\1" * 768)
+    panel.close()
+    panel.close()
+    assert seen == [b"\1" * 768, bytes(768)]
+
+
+@pytest.mark.parametrize(
+    "tables", [{}, {"leds": {"driver": "mock"}, "buttons": {"driver": "lgpio"}}]
+)
+def test_real_drivers_on_another_machine_point_to_the_demo(monkeypatch, tables):
+    monkeypatch.setattr(pi, "detect", lambda: None)
+    with pytest.raises(HardwareError, match="luxhw demo"):
+        ForestPanel(Forest(**tables))

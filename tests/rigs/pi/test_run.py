@@ -1,0 +1,115 @@
+"""`luxhw run` with the real libraries, from an edge on a pin to the pulses on the wire."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from itertools import pairwise
+
+import pytest
+
+from luxhw.hardware.pi import detect
+from luxhw.hardware.settings import Leds
+from tests.daemon_process import eventually
+from tests.rigs.pi.watching import BLACK, GREEN, RED, reds, wake
+
+WEB = "[web]\nport = 0\n[luxantis]\nvortex_s = 120"
+# The config's driver and pin; then the driver that is used, and its way out of the chip.
+BEFORE_THE_5 = [
+    ("auto", 10, "ws281x", "spi"),
+    ("auto", 18, "ws281x", "pwm"),
+    ("ws281x", 21, "ws281x", "pcm"),
+    ("spi", 10, "spi", "spi"),
+    ("neopixel", 10, "neopixel", "spi"),
+    ("neopixel", 12, "neopixel", "pwm"),
+    ("neopixel", 21, "neopixel", "pcm"),
+]
+ROUTES = [
+    *((model, *route) for model in ("zero2", "3", "4") for route in BEFORE_THE_5),
+    ("4", "ws281x", 13, "ws281x", "pwm"),
+    ("3a", "auto", 10, "spi", "spi"),
+    ("5", "auto", 10, "spi", "spi"),
+    ("5", "auto", 18, "neopixel", "pio"),
+]
+
+
+@pytest.mark.parametrize(("model", "driver", "pin", "chosen", "route"), ROUTES)
+def test_a_bouncing_black_button_puts_the_vortex_on_the_wire(
+    pi, run, model, driver, pin, chosen, route
+):
+    rig = pi(model)
+    daemon = run(rig, WEB, driver=driver, pin=pin)
+    wake(rig)
+    assert not reds(rig.wire())
+    rig.tap(BLACK)
+    eventually(lambda: len(cells := daemon.red_cells()) > 20 and reds(rig.wire()) == cells)
+    assert {transfer.route for transfer in rig.transfers()} == {route}
+    forest = daemon.status()["boards"]["forest"]
+    assert (forest["connected"], forest["hardware"]["leds"]) == (True, chosen)
+    assert daemon.stop() == 0
+    assert rig.wire() == bytes(768)
+    assert "Traceback" not in daemon.log
+
+
+SEND = """
+import json, sys
+from luxhw.hardware.forest import ForestPanel
+from luxhw.hardware.settings import Forest
+leds = json.loads(sys.argv[1])
+panel = ForestPanel(Forest(leds=leds))
+panel.show(sys.stdin.buffer.read())
+assert panel.health.connected, panel.health.fault
+assert not {"gpiozero", "lgpio", "asyncio"} & set(sys.modules), "too much before the first light"
+"""
+
+
+@pytest.mark.parametrize("order", ["grb", "grbw"])
+@pytest.mark.parametrize(("model", "driver", "pin"), [r[:3] for r in ROUTES if r[0] in "45"])
+def test_every_byte_reaches_the_wire_as_it_is(pi, model, driver, pin, order):
+    rig = pi(model)
+    leds = {"driver": driver, "pin": pin, "width": 21, "height": 21, "colour_order": order}
+    wire = bytes(n * 7 % 256 for n in range(441 * len(order)))
+    command = [sys.executable, "-c", SEND + "panel.close()", json.dumps(leds)]
+    subprocess.run(command, input=wire, env=os.environ | rig.env, check=True)
+    *_, shown, dark = rig.transfers()
+    if shown.route == "pio":  # it sends whole words; what follows the last LED goes nowhere
+        wire += bytes(-len(wire) % 4)
+    assert (shown.wire, dark.wire) == (wire, bytes(len(wire)))
+    if shown.route == "spi":
+        assert len(shown.data) == detect(rig.folder).spi_bytes(Leds(**leds))
+
+
+def test_bounce_is_one_press_and_a_stuck_button_blocks_no_other(pi, run):
+    rig = pi()
+    (rig.folder / "held").write_text(str(RED))
+    daemon = run(rig, WEB)
+    for screen in ("game", "asleep", "game"):  # a doubled green would undo itself
+        rig.edges(GREEN, 0, 1, 0, 1, 0, 1)
+        eventually(lambda: daemon.status()["boards"]["forest"]["screen"] == screen)  # noqa: B023
+
+
+def test_black_held_at_power_on_starts_the_self_test(pi, run):
+    rig = pi()
+    (rig.folder / "held").write_text(str(BLACK))
+    assert run(rig, WEB).status()["boards"]["forest"]["screen"] == "selftest"
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
+@pytest.mark.parametrize("model", ["4", "5"])
+def test_the_lights_go_dark_on_a_signal(pi, run, tmp_path, model, number):
+    rig = pi(model)
+    daemon = run(rig)
+    wake(rig)
+    assert daemon.stop(number) == 0
+    assert rig.wire() == bytes(768)
+    assert not list(tmp_path.glob(".lgd-*"))
+
+
+def test_a_driver_that_holds_the_gil_leaves_the_loop_half_of_the_time(pi, run):
+    rig = pi()
+    rig.env["PI_RIG_WIRE_TIME"] = "1"
+    run(rig)
+    wake(rig)
+    for earlier, later in pairwise(rig.transfers()):
+        assert later.start_ns - earlier.end_ns >= 256 * 24 * 1250
