@@ -48,9 +48,10 @@ run() {
 
 # put FILE TARGET, whole or not at all.
 put() {
-    run install -D -m 644 "$1" "$2.new"
-    run sync "$2.new"
-    run mv "$2.new" "$2"
+    if $dry_run; then echo "would write: $2"; return; fi
+    install -D -m 644 "$1" "$2.new"
+    sync "$2.new"
+    mv "$2.new" "$2"
 }
 
 # The boot files and the like are edited by luxhw/doctor/setup.py, as `luxhw doctor --fix` does.
@@ -117,7 +118,7 @@ add_packages() {
 install_packages() {
     step "System packages"
     # Several of the hardware libraries come as source.
-    local packages=(g++ gcc libc6-dev python3-dev python3-venv)
+    local packages=(g++ gcc libc6-dev python3-dev python3-pip python3-venv)
     # Pillow, which the printable kit needs, has no wheel for a 32-bit Pi.
     if [[ $(dpkg --print-architecture) == armhf ]]; then
         packages+=(python3-pil)
@@ -152,18 +153,20 @@ build_release() {
     release=$PREFIX/releases/XXXXXX
     if ! $dry_run; then release=$(mktemp -d "$release"); fi
     run chmod 755 "$release"
-    run python3 -m venv --system-site-packages "$release"
+    run python3 -m venv --without-pip --system-site-packages "$release"
     run cp -R --no-preserve=mode "$SOURCE/systemd" "$SOURCE/constraints.txt" "$release"
     run chmod 755 "$release/systemd/install.sh"
-    if $pillow_from_apt; then run sed -i '/^pillow==/Id' "$release/constraints.txt"; fi
+    if $pillow_from_apt; then # reportlab 5 wants a newer Pillow than apt has
+        run sed -i '/^pillow==/Id; s/^reportlab==.*/reportlab<5/I' "$release/constraints.txt"
+    fi
     # --compile: the service cannot write bytecode, and would compile it afresh at every start.
     # --use-pep517: pip then keeps what it builds, for the next upgrade.
-    local pip=("$release/bin/pip" install --quiet --no-input --disable-pip-version-check
+    local pip=("$release/bin/python" -m pip install --quiet --no-input --disable-pip-version-check
         --compile --use-pep517 --constraint "$release/constraints.txt")
+    run "${pip[@]}" "${SOURCE}[$extras,neopixel]" && return
+    echo "Trying again without the neopixel driver, which the default wiring does not need."
     run "${pip[@]}" "${SOURCE}[$extras]" ||
         die "pip failed: see above. Check the network and the free space, then run this again."
-    run "${pip[@]}" "${SOURCE}[neopixel]" ||
-        echo "Going on without the neopixel driver. The default wiring does not need it."
 }
 
 try_release() {
@@ -245,7 +248,7 @@ install_luxhw() {
     run find "$PREFIX/releases" -mindepth 1 -maxdepth 1 ! -path "$release" -exec rm -rf {} +
 
     $dry_run && return
-    step "$("$COMMAND" --version) is installed"
+    step "luxhw is installed"
     cat <<EOF
 Settings:           $CONFIG
 Check the machine:  luxhw doctor

@@ -76,7 +76,7 @@ class Card:
         for device in ("spidev0.0", "gpiomem", "gpiochip0"):
             self.sh(f"ln -sf /dev/{device} {RIG}/pi/dev/{device}")
         self.sh(f"chmod 666 {RIG}/pi/edges {RIG}/pi/wire && systemctl enable agent.service")
-        wheel = f"/opt/luxhw/current/bin/pip wheel -q --use-pep517 -w {RIG}/wheels"
+        wheel = f"python3 -m pip wheel -q --use-pep517 -w {RIG}/wheels"
         self.sh(
             f"{wheel} -c {CLONE}/constraints.txt hatchling '{CLONE}[buttons,spi,ws281x,neopixel]'"
         )

@@ -11,7 +11,7 @@ from luxhw.hardware.settings import Buttons
 from tests.rigs.pi.rig import Transfer
 
 # Emulation is some twenty times slower than the machine, which may be busy too.
-PATIENCE_S = 300
+PATIENCE_S = 600
 LONG_PATIENCE_S = 2400
 
 

@@ -44,7 +44,7 @@ def the_installer_sets_up_a_fresh_card(card):
     assert card.sh(everything) == before
 
     said = card.sh(f"umask 077; {INSTALL} --network home")
-    assert "A reboot is due" in said and "Going on without" not in said
+    assert "A reboot is due" in said and "Trying again" not in said
     assert "\ndtparam=spi=on\n" in card.path("/boot/firmware/config.txt").read_text()
     assert 'network = "home"' in card.path(CONFIG).read_text()
     assert __version__ in card.sh(f"{AS_PARENT} luxhw --version")
