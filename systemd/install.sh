@@ -157,7 +157,7 @@ build_release() {
     run cp -R --no-preserve=mode "$SOURCE/systemd" "$SOURCE/constraints.txt" "$release"
     run chmod 755 "$release/systemd/install.sh"
     if $pillow_from_apt; then # reportlab 5 wants a newer Pillow than apt has
-        run sed -i '/^pillow==/Id; s/^reportlab==.*/reportlab<5/I' "$release/constraints.txt"
+        run sed -i '/^pillow==/Id; s/^reportlab==.*/reportlab==4.5.1/I' "$release/constraints.txt"
     fi
     # --compile: the service cannot write bytecode, and would compile it afresh at every start.
     # --use-pep517: pip then keeps what it builds, for the next upgrade.

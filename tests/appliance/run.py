@@ -151,7 +151,11 @@ def an_upgrade_keeps_the_config_and_the_game(pi):
 def an_upgrade_that_does_not_start_is_rolled_back(pi):
     state, before = pi.view()["play"]["state"], pi.sh(RELEASES)
     pi.sh(f"sed -i 's/luxhw run$/luxhw run --nonsense/' {CLONE}/systemd/luxhw.service")
-    said = pi.sh(f"{ON_A_PI} {OFFLINE} {INSTALL}", status=1)
+    # It borrows the libraries that are there, which saves minutes of emulated pip.
+    borrow = "/usr/lib/python3/dist-packages/borrowed.pth"
+    pi.sh(f"realpath /opt/luxhw/current/lib/*/site-packages >{borrow}")
+    said = pi.sh(f"{ON_A_PI} {OFFLINE} PIP_NO_DEPS=1 {INSTALL}", status=1)
+    pi.sh(f"rm {borrow}")
     assert "--nonsense" in said and "The version from before is still in place" in said
     assert pi.sh(RELEASES) == before
     assert _resumed_game(pi) == state
@@ -208,8 +212,8 @@ UNDER_QEMU = (
     a_game_is_intact_after_the_plug_is_pulled,
     the_installing_user_needs_no_sudo,
     an_upgrade_keeps_the_config_and_the_game,
-    an_upgrade_that_does_not_start_is_rolled_back,
     the_buttons_shut_the_pi_down,
+    an_upgrade_that_does_not_start_is_rolled_back,
     uninstalling_leaves_only_the_config_and_the_games,
 )
 
