@@ -1,3 +1,4 @@
+import json
 import re
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -140,7 +141,7 @@ def _save(path: Path, table: str, before: Matrix, after: Matrix) -> None:
     write_settings(path, table, changes)
     click.echo(f"\nWritten to {path}, under [{table}]:")
     for key, value in changes.items():
-        click.echo(f"  {key} removed" if value is None else f"  {key} = {value}")
+        click.echo(f"  {key} removed" if value is None else f"  {key} = {json.dumps(value)}")
 
 
 def _choose(question: str, choices: Sequence[str]) -> int | None:

@@ -15,13 +15,12 @@ _HOW = 'Write a BCM number from 2 to 27, such as 17 or "GPIO17".'
 
 
 def _pin(value: Any) -> int:
-    spelling = (
-        r"(?!-)(?:(gpio|bcm|io)|(board|header|physical|j8)?[ _:#-]*(pin)?)[ _:#-]*([0-9]{1,4})"
-    )
+    spelling = r"(?:(gpio|bcm|io)|(board|header|physical))?[ _-]?(pin)?[ _-]?(?<!^-)([0-9]{1,4})"
     match = re.fullmatch(spelling, str(value).strip().lower())
     if not match:
         raise ValueError(f"{value!r} is not a pin. {_HOW}")
-    says_bcm, says_header, number = match[1], match[2] or match[3], int(match[4])
+    says_bcm, number = match[1], int(match[4])
+    says_header = match[2] or (match[3] and not says_bcm)
     if number in HEADER and not says_header:
         return number
     if number in AT_HEADER and not says_bcm:

@@ -17,7 +17,9 @@ def test_the_header_is_as_gpiozero_knows_it():
     assert all(header[position].name == f"GPIO{pin}" for pin, position in HEADER.items())
 
 
-@pytest.mark.parametrize("spelling", [17, "17", "GPIO17", " gpio 17 ", "bcm 17", "BCM-17", "IO17"])
+@pytest.mark.parametrize(
+    "spelling", [17, "17", "GPIO17", " gpio 17 ", "bcm 17", "BCM-17", "GPIO pin 17"]
+)
 def test_a_pin_is_spelt_as_people_spell_it(spelling):
     assert Buttons(green=spelling).green == 17
 
