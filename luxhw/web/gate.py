@@ -55,15 +55,17 @@ class Gate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # With an "app", the router raises its 404 and 405 instead of answering in plain text.
         scope["app"] = self
-        # A cancelled request is the daemon stopping, which uvicorn would log as a failure.
-        with suppress(asyncio.CancelledError, ClientDisconnect):
-            try:
-                scope["caller"] = self._admit(HTTPConnection(scope))
-                await self._app(scope, receive, send)
-            except ClientDisconnect:
-                raise
-            except Exception as error:
-                await _answer(error, scope)(scope, receive, send)
+        try:
+            scope["caller"] = self._admit(HTTPConnection(scope))
+            await self._app(scope, receive, send)
+        except ClientDisconnect:
+            pass
+        except asyncio.CancelledError:
+            # The daemon is stopping. Uvicorn would log the error, or the want of an answer.
+            with suppress(RuntimeError, OSError):
+                await JSONResponse({"error": "luxhw is stopping."}, 503)(scope, receive, send)
+        except Exception as error:
+            await _answer(error, scope)(scope, receive, send)
 
     def _admit(self, request: HTTPConnection) -> Caller:
         headers, path = request.headers, request.scope["path"]

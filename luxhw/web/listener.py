@@ -104,7 +104,8 @@ class _Connection(H11Protocol):
             return True
         if is_loopback(self.client[0]):
             return False
-        addresses = [other.client[0] for other in self.connections if other.client]
+        clients = [getattr(other, "client", None) for other in self.connections]
+        addresses = [client[0] for client in clients if client]
         return (
             addresses.count(self.client[0]) > limits.MAX_CONNECTIONS_EACH
             or sum(not is_loopback(address) for address in addresses) > limits.MAX_CONNECTIONS_AWAY

@@ -1,7 +1,7 @@
 // The HTTP API.
 
 import { app, set } from "./app.js";
-import { cue } from "./voice.js";
+import { cue, speak } from "./voice.js";
 
 const PATIENCE_MS = 20000;
 const NOTICE_MS = 2000;
@@ -21,6 +21,12 @@ export async function ask(path, body, method = body ? "POST" : "GET") {
   return answer;
 }
 
+export function refuse(reason) {
+  cue("no");
+  speak(reason);
+  set({ notice: reason, noticeUntil: performance.now() + NOTICE_MS });
+}
+
 let busy = false;
 
 /** A tap on the game as `version` showed it. While one is under way, a second is a slip. */
@@ -31,8 +37,7 @@ export async function tap(route, body, version) {
     set({ notice: "" });
     await ask(`boards/${app.board}/${route}`, { ...body, version });
   } catch (error) {
-    cue("no");
-    set({ notice: error.message, noticeUntil: performance.now() + NOTICE_MS });
+    refuse(error.message);
   } finally {
     busy = false;
   }

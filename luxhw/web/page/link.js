@@ -61,7 +61,8 @@ function take(view) {
   const moved = view.version !== before?.version;
   if (["mode", "screen", "finished"].some((key) => view[key] !== before?.[key])) loadModes();
   // "The game has moved on" comes about when the view that moved it does, and must outlive it.
-  if (moved && performance.now() > app.noticeUntil) app.notice = "";
+  const news = moved || view.prompt !== before.prompt;
+  if (news && performance.now() > app.noticeUntil) app.notice = "";
   set({ view, online: true, draft: moved ? {} : app.draft });
   if (before && !app.review) announce(before, view);
 }

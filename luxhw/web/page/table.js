@@ -1,6 +1,6 @@
 // The main screen: what to do, the lights, the keys, and the game's companion.
 
-import { tap } from "./api.js";
+import { refuse, tap } from "./api.js";
 import { app, set, wantsKeys } from "./app.js";
 import { h } from "./dom.js";
 import { companionOf } from "./games/index.js";
@@ -13,9 +13,9 @@ const MENU_HINTS = {
   forest: [["red blue", "Browse"], ["green", "Accept"], ["black", "Go back"]],
   arena: [["4 6", "Browse"], ["5", "Accept"], ["*", "Go back"]],
 };
-const KEYBOARD_HINTS = {
-  forest: "Arrow keys work too. Hold green for the menu.",
-  arena: "Type these keys, or use the arrows. Hold 0 for the menu.",
+const ASIDES = {
+  forest: ["Hold green for the menu.", "The arrow keys press these buttons too."],
+  arena: ["Hold 0 for the menu.", "You can type these keys, or use the arrows."],
 };
 
 export function live() {
@@ -38,19 +38,21 @@ export function live() {
     h("section.board", null, matrix(size, `The ${board} board's lights`, dressed && game.overlay(table))),
     guided && h("section.actions", { "aria-label": "Your move" }, actions(game, table, view)),
     (!guided || wantsKeys()) &&
-      h("section.controls", null, keys(calling), legend(hints, KEYBOARD_HINTS[board])),
+      h("section.controls", null, keys(calling), legend(hints, ASIDES[board])),
     h("section.side", { "aria-label": "Companion" }, guided ? game.side(table) : lobby(view)),
   );
 }
 
 /** What a companion is given: the play's view, and ways to act on it. */
 function tableOf({ play, version }, size) {
+  const early = play.state?.winners ? "The game is over." : "Not yet. Watch the lights.";
   return {
     ...play,
     size,
     draft: app.draft,
     may: (action) => play.can_act && play.state.legal.includes(action),
-    act: (action) => tap("action", { action }, version),
+    // While the lights catch up, the page shows an older state than `version` stands for.
+    act: (action) => (play.can_act || action === "undo" ? tap("action", { action }, version) : refuse(early)),
     press: (key) => tap("press", { key }, version),
     sketch: (changes) => set({ draft: { ...app.draft, ...changes } }),
   };
@@ -80,13 +82,13 @@ function actions(game, table, view) {
   return game.actions(table);
 }
 
-function legend(hints, keyboard) {
+function legend(hints, [menu, typing]) {
   const cap = (key) => h("kbd", { "data-key": key }, key);
   return h(
     ".legend",
     null,
     h("dl", null, hints.map(([names, does]) => [h("dt", null, names.split(" ").map(cap)), h("dd", null, does)])),
-    h("p", null, keyboard),
+    h("p", null, menu, h("span.typing", null, ` ${typing}`)),
   );
 }
 

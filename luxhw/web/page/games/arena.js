@@ -74,9 +74,12 @@ function beams(table) {
   });
 }
 
+/** The origins chosen so far, here or else on the keypad. */
+export const placed = (table) => table.draft.order ?? table.selection.taken ?? [];
+
 /** Each tap gives an origin the next avatar. The third takes what is left. */
 function origins(table) {
-  const order = table.draft.order ?? [];
+  const order = placed(table);
   const pick = (origin) => {
     if (order.length === 0 || order[0] === origin) return table.sketch({ order: order.length ? [] : [origin] });
     return table.act(`place ${order[0]} ${origin} ${6 - order[0] - origin}`);

@@ -1,7 +1,7 @@
 // Light Bringer: the turn, the scores, the hands and the market.
 
 import { art, h, range } from "../dom.js";
-import { aiming, isScene, outcome, overlay, pastPicture } from "./arena.js";
+import { aiming, isScene, outcome, overlay, pastPicture, placed } from "./arena.js";
 import { button, seatList, undo } from "./parts.js";
 
 const HAND_LIMIT = 3;
@@ -17,7 +17,7 @@ function turnPanel(table) {
   const preview = previews[table.draft.aim];
   const figure = (label, value) => h(".meter", null, h("small", null, label), h("b", null, value));
   if (!turn) {
-    const next = (table.draft.order?.length ?? 0) + 1;
+    const next = placed(table).length + 1;
     return phase === "placing" && table.can_act && h(".turn", null, h("p", null, `Tap the origin for avatar ${next}.`));
   }
   const aimed = preview && `This ${outcome(preview)}. Tap to do it.`;
@@ -32,7 +32,7 @@ function turnPanel(table) {
   );
 }
 
-function card(table, name, verb) {
+function card(table, name, verb, place) {
   const { title, cost, text } = table.state.cards[name];
   const action = `${verb} ${name}`;
   const beam = action === "play beam";
@@ -40,9 +40,12 @@ function card(table, name, verb) {
   let handlers = { "data-action": action, onclick: () => table.act(beam ? "play beam N" : action) };
   if (allowed && beam) handlers.onclick = () => table.sketch({ beam: !table.draft.beam, aim: null });
   else if (allowed && action in table.state.previews) handlers = aiming(table, action);
+  const onKeys = table.selection.card;
+  const browsed = onKeys?.place === place && onKeys.row === (verb === "buy" ? "market" : "hand");
+  const chosen = browsed || (beam ? table.draft.beam : table.draft.aim === action);
   return h(
     "button.card",
-    { key: name, "aria-disabled": !allowed, is: { chosen: beam ? table.draft.beam : table.draft.aim === action }, ...handlers },
+    { key: name, "aria-disabled": !allowed, is: { chosen }, ...handlers },
     art(`card-${name}`),
     h("b", null, title),
     h("small", null, text),
@@ -67,8 +70,8 @@ function side(table) {
   return [
     turnPanel(table),
     h(".standings", null, seatList(table, undefined, (seat) => standing(table, seat))),
-    hand.length > 0 && shelf(`Hand, ${hand.length} of ${HAND_LIMIT}`, hand.map((name) => card(table, name, "play"))),
-    shelf("Market", market.map((name) => card(table, name, "buy"))),
+    shelf("Market", market.map((name, place) => card(table, name, "buy", place))),
+    hand.length > 0 && shelf(`Hand, ${hand.length} of ${HAND_LIMIT}`, hand.map((name, place) => card(table, name, "play", place))),
   ];
 }
 
@@ -86,9 +89,9 @@ export default {
   actions,
   picture: pastPicture,
   hints: () => [
-    ["5", "Confirm"],
-    ["*", "Undo"],
-    ["#", "End the turn"],
+    ["↑", "Walk on your colour, or shoot"],
+    ["C", "Then the arrows shoot far"],
+    ["D", "Browse the cards; 5 takes one"],
   ],
   rules: [
     ["The aim", "Turn the arena your colour. When the last round ends, most cells wins; a tie goes to whoever has more glory."],
@@ -110,6 +113,11 @@ export default {
       "Glory and cards",
       "Ending your turn pays 2 glory for each 2×2 square that you lit wholly in that turn, and the number of each avatar that you put out.",
       "Glory buys cards from the market. You can hold three. Playing one is free, but you must have movement left.",
+    ],
+    [
+      "On this page, or on the keypad",
+      "Tap a dot to walk and a ring to shoot. A golden ring encloses something or hits an avatar: tap once to see what, and again to shoot.",
+      "On the keypad, the arrows walk on your own colour and shoot at any other. C shoots far, D shows the cards, 5 confirms, * undoes, and # ends the turn.",
     ],
     ["About", "This version of Light Bringer is unofficial, with its own arenas, cards, art and words."],
   ],

@@ -61,7 +61,7 @@ function disc(table, number) {
     "button.disc",
     {
       is: { up, chosen: table.selection.disc === number },
-      vars: { n: number },
+      vars: { inward: 1 - ((number - 1) % 3) },
       "aria-label": up ? `Disc ${number} shows ${flipped.number}` : `Flip disc ${number}`,
       "aria-disabled": !table.may(action),
       "data-action": action,
@@ -76,8 +76,12 @@ export default {
   blurb: "A memory race from five years up. Fetch the guard and sail him home.",
   side: (table) => [
     sea(table),
-    h(".discs", { is: { shuffling: table.shows.shuffling } }, range(6, 1).map((number) => disc(table, number))),
-    seatList(table, boat),
+    h(
+      ".shore",
+      null,
+      h(".discs", { is: { shuffling: table.shows.shuffling } }, range(6, 1).map((number) => disc(table, number))),
+      seatList(table, boat),
+    ),
   ],
   actions: (table) =>
     Object.entries(WAYS).map(([way, label]) => button(label, () => table.act(way), { primary: true, off: !table.may(way) })),

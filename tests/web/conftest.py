@@ -1,0 +1,54 @@
+import pytest
+
+from tests.web.served import Served
+
+
+@pytest.fixture
+def serve(tmp_path, caplog):
+    """Starts a `Served`. Whatever a test sends, the daemon must log no error."""
+    running = []
+
+    def start(toml="", **options):
+        running.append(Served(tmp_path, toml, **options))
+        return running[-1]
+
+    yield start
+    for served in running:
+        served.close()
+    assert [r.getMessage() for r in caplog.get_records("call") if r.levelname == "ERROR"] == []
+
+
+@pytest.fixture
+def served(serve):
+    return serve()
+
+
+@pytest.fixture
+def home(serve):
+    return serve('[web]\nnetwork = "home"\nhosts = ["Games.Example"]')
+
+
+@pytest.fixture(scope="package")
+def browser():
+    from tests.web.visitor import chromium
+
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens the page. A test fails on a console error, or on a request to anywhere else."""
+    from tests.web.visitor import Visitor
+
+    visitors = []
+
+    def open_page(served, size="tablet", board="forest", **options):
+        visitors.append(Visitor(browser, served, size, board, **options))
+        return visitors[-1]
+
+    yield open_page
+    problems = [problem for visitor in visitors for problem in visitor.problems]
+    for visitor in visitors:
+        visitor.page.context.close()
+    assert problems == []

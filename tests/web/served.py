@@ -1,0 +1,205 @@
+"""The real daemon and its server, on mock hardware, in a thread of the test's own."""
+
+import asyncio
+import json
+import threading
+import time
+from concurrent.futures import Future
+
+import httpx
+from websockets.sync.client import connect
+
+from luxhw.config.load import Source, build
+from luxhw.daemon.daemon import Daemon
+from luxhw.daemon.panels import open_panel
+from luxhw.daemon.preferences import Preferences
+from luxhw.daemon.store import Store
+from luxhw.web.listener import listen
+from luxhw.web.server import make_app
+
+PATIENCE_S = 60
+MOCKS = """
+[forest.leds]
+driver = "mock"
+[forest.buttons]
+driver = "mock"
+[arena]
+port = "mock"
+"""
+# Set aside for documentation. Nothing connects to it: it is written into the ASGI scope.
+TABLET = "192.0.2.7"
+
+
+class Served:
+    """`speed` hurries the boards' clock alone. `client` is where requests seem to come from."""
+
+    def __init__(self, folder, toml="", *, speed=1, seed=1, demo=True, port=0):
+        self.folder, self.speed, self.client = folder, speed, None
+        self._store = Store(folder / "state")
+        source = Source(folder / "luxhw.toml", MOCKS + toml)
+        preferences = Preferences(build(source), self._store)
+        self._panels = {name: open_panel(name, preferences.config) for name in ("forest", "arena")}
+        self.daemon = Daemon(self._store, preferences, self._panels, source, demo=demo)
+        listening = Future()
+        self._thread = threading.Thread(
+            target=lambda: asyncio.run(self._run(listening, port, seed))
+        )
+        self._thread.start()
+        self.port = listening.result(PATIENCE_S)
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.http = httpx.Client(
+            base_url=self.url, timeout=PATIENCE_S, trust_env=False, verify=False
+        )
+
+    async def _run(self, listening, port, seed):
+        self._loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
+        try:
+            self.daemon.start()
+            for runner in self.daemon.runners.values():
+                runner.board.stage.rng.seed(seed)
+                runner._loop = _Hurried(self._loop, lambda: self.speed)
+            app = make_app(self.daemon)
+            self.api_routes = [r for r in app._app.routes if r.path.startswith("/api/")]
+
+            async def disguised(scope, receive, send):
+                await app(
+                    scope | {"client": (self.client, 1)} if self.client else scope, receive, send
+                )
+
+            async with listen(disguised, "127.0.0.1", port) as port:
+                listening.set_result(port)
+                await self._stop.wait()
+        except Exception as error:
+            listening.set_exception(error)
+        finally:
+            self.daemon.stop()
+            for panel in self._panels.values():
+                panel.close()
+
+    def close(self):
+        if self._thread.is_alive():
+            self._loop.call_soon_threadsafe(self._stop.set)
+            self._thread.join(PATIENCE_S)
+        self.http.close()
+        self._store.close()
+
+    def on(self, board, job):
+        """Runs `job(board)` on the daemon's loop, and gives its result."""
+
+        async def run():
+            runner = self.daemon.runners[board]
+            try:
+                return job(runner.board)
+            finally:
+                runner.refresh()
+
+        return asyncio.run_coroutine_threadsafe(run(), self._loop).result(PATIENCE_S)
+
+    def get(self, path):
+        return self.http.get(f"/api/{path}").raise_for_status().json()
+
+    def post(self, path, **body):
+        return self.http.post(f"/api/{path}", json=body)
+
+    def view(self, board):
+        return self.get(f"boards/{board}/view")
+
+    def press(self, board, *keys):
+        for key in keys:
+            self.post(f"boards/{board}/press", key=key).raise_for_status()
+
+    def begin(self, board, mode, players, **more):
+        self.post(f"boards/{board}/begin", mode=mode, players=players, **more).raise_for_status()
+
+    def act(self, board, action):
+        return self.post(
+            f"boards/{board}/action", action=action, version=self.view(board)["version"]
+        )
+
+    def my_turn(self, board):
+        """The play's view, once a person may act or the game is over."""
+
+        def ready():
+            play = self.view(board)["play"]
+            if play["waits_for"]:
+                self.press(board, play["waits_for"])
+            return (play["can_act"] or play["state"]["winners"] is not None) and play
+
+        return until(ready)
+
+    def advice(self, board):
+        """What the ordinary computer would do in the person's place."""
+
+        def think(board):
+            match = board.game.match
+            thought = match.game.bot("ordinary", match.state.to_act, board.stage.rng).think(
+                match.state.masked()
+            )
+            while True:
+                try:
+                    next(thought)
+                except StopIteration as done:
+                    return done.value
+
+        return self.on(board, think)
+
+    def show_code(self):
+        """Picks Pair in the menu, as someone at the board would."""
+        self.on("forest", lambda board: board.open_menu(self.daemon.runners["forest"].now()))
+
+        def tap(board, key):
+            for down in (True, False):
+                board.key(key, down, self.daemon.runners["forest"].now())
+
+        def pick(board):
+            while board.screen.view()["item"] != "Pair":
+                tap(board, "blue")
+            tap(board, "green")
+            return board.house.pairing.code
+
+        return self.on("forest", pick)
+
+
+class _Hurried:
+    """The loop as a runner sees it. Its timers stay at least 5 ms apart, to spare the machine."""
+
+    def __init__(self, loop, speed):
+        self._loop, self._speed = loop, speed
+        self._real = self._time = loop.time()
+
+    def __getattr__(self, name):
+        return getattr(self._loop, name)
+
+    def time(self):
+        real = self._loop.time()
+        self._time += (real - self._real) * self._speed()
+        self._real = real
+        return self._time
+
+    def call_at(self, when, *job):
+        return self._loop.call_later(max((when - self.time()) / self._speed(), 0.005), *job)
+
+
+def until(condition):
+    """Waits for something true, and gives it."""
+    deadline = time.monotonic() + PATIENCE_S
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.005)
+    return found
+
+
+def socket_to(served, board="forest", **options):
+    url = f"ws://127.0.0.1:{served.port}/api/boards/{board}/live"
+    return connect(url, proxy=None, open_timeout=PATIENCE_S, max_queue=None, **options)
+
+
+def next_view(socket, wanted=lambda view: True):
+    while True:
+        message = socket.recv(PATIENCE_S)
+        if (
+            isinstance(message, str)
+            and (view := json.loads(message))["type"] == "view"
+            and wanted(view)
+        ):
+            return view

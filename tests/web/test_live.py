@@ -1,0 +1,127 @@
+"""The WebSocket."""
+
+import json
+import socket as sockets
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+from luxhw.web import limits
+from tests.web.served import PATIENCE_S, next_view, socket_to, until
+
+
+def send(socket, kind, key=""):
+    socket.send(json.dumps({"type": kind, "key": key}))
+
+
+def settle(socket):
+    """Returns once the daemon has taken all that was sent."""
+    send(socket, "ping")
+    while socket.recv(PATIENCE_S) != '{"type":"pong"}':
+        pass
+
+
+@pytest.fixture
+def edges(served):
+    """Every key edge that reaches the forest board."""
+    runner, seen = served.daemon.runners["forest"], []
+    real = runner.key
+    runner.key = lambda key, down: (seen.append((key, down)), real(key, down))
+    return seen
+
+
+def test_a_new_page_is_sent_the_view_and_then_the_frame(served):
+    with socket_to(served) as socket:
+        assert json.loads(socket.recv(PATIENCE_S)) == served.view("forest")
+        assert len(socket.recv(PATIENCE_S)) == 16 * 16 * 3
+
+
+def test_pages_stay_in_step_and_a_hold_is_a_real_hold(serve):
+    served = serve(speed=20)
+    with socket_to(served) as one, socket_to(served) as other:
+        served.press("forest", "green")
+        send(one, "down", "green")
+        menus = [
+            next_view(socket, lambda view: view["screen"] == "menu") for socket in (one, other)
+        ]
+    assert menus[0] == menus[1]
+
+
+def test_a_page_that_drops_lets_go_of_its_keys(served, edges):
+    with socket_to(served) as socket:
+        send(socket, "down", "red")
+        settle(socket)
+        assert edges == [("red", True)]
+    until(lambda: edges == [("red", True), ("red", False)])
+    until(lambda: not served.daemon.runners["forest"].watchers)
+
+
+def test_a_hold_ends_by_itself(served, edges, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_HOLD_MS", 20)
+    with socket_to(served) as socket:
+        send(socket, "down", "red")
+        until(lambda: len(edges) == 2)
+        send(socket, "up", "red")
+        settle(socket)
+    assert edges == [("red", True), ("red", False)]
+
+
+def test_a_key_belongs_to_the_page_that_pressed_it(served, edges):
+    with socket_to(served) as one, socket_to(served) as other:
+        for socket, kind in ((one, "down"), (one, "down"), (other, "down"), (other, "up")):
+            send(socket, kind, "red")
+            settle(socket)
+        assert edges == [("red", True)]
+
+
+@pytest.mark.parametrize(
+    ("message", "reason"),
+    [
+        ("green", "JSON"),
+        (b"\x00", "JSON"),
+        ('{"type": "sideways"}', "type"),
+        ('{"type": "down", "key": "pink"}', "no such key"),
+        (" " * 1000, "1009"),
+    ],
+)
+def test_a_bad_message_closes_the_socket_with_the_reason(served, message, reason):
+    with socket_to(served) as socket, pytest.raises(ConnectionClosed, match=reason):
+        socket.send(message)
+        while True:
+            socket.recv(PATIENCE_S)
+
+
+def test_a_flood_of_messages_closes_the_socket(served, monkeypatch):
+    with socket_to(served) as socket, pytest.raises(ConnectionClosed, match="Too many"):
+        monkeypatch.setattr(limits, "LOCAL_RATE", (0, 5))
+        for _ in range(10):
+            settle(socket)
+
+
+def test_a_view_is_built_once_however_many_watch(served):
+    board, built = served.daemon.runners["forest"].board, []
+    real = board.view
+    board.view = lambda now: (built.append(board.stamp), real(now))[1]
+    with socket_to(served) as one, socket_to(served) as other:
+        served.press("forest", "green")
+        for socket in (one, other):
+            next_view(socket, lambda view: view["screen"] == "game" and not view["play"]["showing"])
+    assert len(built) == len(set(built)) > 1
+
+
+def test_a_page_that_stops_reading_holds_up_nobody_and_gets_no_backlog(served, monkeypatch):
+    monkeypatch.setattr("luxhw.web.live.FRAME_S", 0)
+    served.begin("arena", "lightbringer", ["human", "human"])
+    line = sockets.socket()
+    line.setsockopt(sockets.SOL_SOCKET, sockets.SO_RCVBUF, 4096)
+    line.connect(("127.0.0.1", served.port))
+    changes = 400
+    url = f"ws://127.0.0.1:{served.port}/api/boards/arena/live"
+    with connect(url, sock=line, max_queue=1) as slow, socket_to(served, "arena") as quick:
+        for _ in range(changes):
+            newest = served.post("boards/arena/resume", mode="lightbringer").json()["version"]
+        next_view(quick, lambda view: view["version"] == newest)
+        seen = []
+        next_view(slow, lambda view: seen.append(view) or view["version"] == newest)
+    assert len(seen) < changes / 4

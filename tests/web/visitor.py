@@ -1,0 +1,102 @@
+"""Someone at the page, in the system's Chromium."""
+
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests import needs
+from tests.web.served import PATIENCE_S, until
+
+SIZES = {"phone": (360, 740), "tablet": (1024, 768), "desktop": (1366, 768)}
+
+
+@contextmanager
+def chromium():
+    path = needs.program("chromium")
+    expect.set_options(timeout=PATIENCE_S * 1000)
+    with sync_playwright() as playwright:
+        # Without a GPU, its stand-in costs far more than plain software drawing.
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield browser
+        browser.close()
+
+
+class Visitor:
+    """`expecting` names console errors that the test brings about, such as a 409."""
+
+    def __init__(self, browser, served, size, board, expecting=(), motion=False):
+        self.served, self.board, self.problems = served, board, []
+        self._touch, self._expecting = size != "desktop", expecting
+        self.width, height = SIZES[size]
+        context = browser.new_context(
+            viewport={"width": self.width, "height": height},
+            has_touch=self._touch,
+            reduced_motion="no-preference" if motion else "reduce",
+        )
+        context.set_default_timeout(PATIENCE_S * 1000)
+        self.page = page = context.new_page()
+        page.on("console", self._logged)
+        page.on("pageerror", lambda error: self.problems.append(error.stack))
+        page.on("request", self._requested)
+        page.goto(f"{served.url}/#{board}")
+        self.prompt, self.trouble = page.locator(".prompt"), page.locator(".say .trouble")
+
+    def _logged(self, message):
+        if message.type == "error" and not any(words in message.text for words in self._expecting):
+            self.problems.append(message.text)
+
+    def _requested(self, request):
+        if not request.url.startswith(self.served.url):
+            self.problems.append(f"fetched {request.url}")
+
+    def button(self, name):
+        """In the open dialog, if there is one."""
+        sheet = self.page.locator("dialog[open]")
+        return (sheet if sheet.count() else self.page).get_by_role("button", name=name).first
+
+    def tap(self, target):
+        target = self.button(target) if isinstance(target, str) else target
+        target.tap() if self._touch else target.click()
+
+    def offer(self, action):
+        return self.page.locator(f'[data-action="{action}"]:not([aria-disabled="true"])').first
+
+    def act(self, *targets):
+        """Taps each in turn. The last must move the game on."""
+        for target in targets[:-1]:
+            self.tap(target)
+        before = self.served.view(self.board)["version"]
+        with self.page.expect_response(lambda response: response.request.method == "POST") as sent:
+            self.tap(targets[-1])
+        assert sent.value.json().get("version", before) != before, sent.value.json()
+
+    def start(self, title, players, names=()):
+        expect(self.prompt).to_be_visible()
+        self.tap("Games")
+        self.tap(title)
+        self.page.get_by_role("radiogroup", name="Players").get_by_label(str(len(players))).check()
+        for index, player in enumerate(players):
+            seat = self.page.locator("dialog .seat").nth(index)
+            seat.get_by_label(player, exact=True).check()
+            if index < len(names):
+                seat.get_by_role("textbox").fill(names[index])
+        self.tap("Start a new game")
+        expect(self.page.locator(".table.guided")).to_be_visible()
+
+    def my_turn(self):
+        """The play's view, once the page shows it and it waits for a person, or is over."""
+
+        def ready():
+            view = self.served.view(self.board)
+            play = view["play"]
+            waits = play["can_act"] or play["waits_for"] or play["state"]["winners"] is not None
+            return waits and self._shows(view) and play
+
+        return until(ready)
+
+    def _shows(self, view):
+        shown = self.page.evaluate("import('/page/app.js').then(({ app }) => app.view)")
+        return shown == view
+
+    def spills(self):
+        return self.page.evaluate("document.documentElement.scrollWidth") > self.width
