@@ -6,8 +6,8 @@ behind a screen, so that sleep and the menu never cost the players a sight of an
 
 import json
 import logging
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 
@@ -60,16 +60,18 @@ class Board:
         # From a random start, so that a page from before a restart is out of date too.
         self._scene = rng.getrandbits(30)
         house.preferences.watchers.append(self._restage)
-        with self._guard(now):
+        try:
             if found := self.shelf.at_start(now):
                 self._take(*found, now)
+        except Exception as error:
+            self._caught(error, now)
 
     # Keys and the page.
 
     def key(self, key: str, down: bool, now: float) -> None:
         """The one way in for a press, from a pin, the keypad or the API."""
         self.tick(now)
-        with self._guard(now):
+        try:
             if down:
                 self._active_at, self.refusal = now, ""
                 if self._front.acknowledges:
@@ -80,6 +82,8 @@ class Board:
             else:
                 gesture = self._gestures.up(key)
             self._deliver(gesture, key, now)
+        except Exception as error:
+            self._caught(error, now)
 
     def submit(self, action: str, now: float) -> None:
         """An action from the page. Raises `Refused`."""
@@ -88,16 +92,20 @@ class Board:
             raise Refused("The game is not on the board. Resume it first.")
         self._active_at, self.refusal = now, ""
         self._presses += 1
-        with self._guard(now):
+        try:
             self._front.submit(action, self._time(now))
+        except Exception as error:
+            self._caught(error, now)
         if self.refusal:
             raise Refused(self.refusal)
 
     def forget_keys(self, now: float) -> None:
         """For when their releases will never come."""
-        with self._guard(now):
+        try:
             for key in self._gestures.forget():
                 self._front.let_go(key, self._time(now))
+        except Exception as error:
+            self._caught(error, now)
 
     # Going from one thing to another.
 
@@ -147,7 +155,7 @@ class Board:
     # What the loop calls.
 
     def tick(self, now: float) -> None:
-        with self._guard(now):
+        try:
             for key in self._gestures.ripe(now):
                 self._deliver("hold", key, now)
             revision = self._front.revision
@@ -157,29 +165,37 @@ class Board:
             self._follow(now)
             if (due := self._sleep_due()) is not None and now >= due:
                 self.sleep(now)
+        except Exception as error:
+            self._caught(error, now)
 
     def work(self, now: float) -> bool:
         """A slice of the game's slow work. True while there is more."""
-        with self._guard(now):
+        try:
             return self.game is not None and self.game.work()
+        except Exception as error:
+            self._caught(error, now)
         return False
 
     def frame(self, now: float) -> Frame:
         canvas = Canvas(self.stage.width, self.stage.height)
-        with self._guard(now):
+        try:
             self._front.draw(canvas, self._time(now))
             self._feedback.draw(canvas, now, self._gestures.pending(now))
+        except Exception as error:
+            self._caught(error, now)
         return canvas.frame()
 
     def next_due(self, now: float) -> float | None:
         """`now` while animating, and None when only a key can change anything."""
-        with self._guard(now):
+        try:
             time = self._time(now)
             due = self._front.next_due(time)
             if (due is not None and due <= time) or any(self._gestures.pending(now)):
                 return now
             dues = due and due + now - time, self._feedback.next_due(now), self._sleep_due()
             return min((due for due in dues if due is not None), default=None)
+        except Exception as error:
+            self._caught(error, now)
         return now
 
     def save(self) -> None:
@@ -203,8 +219,10 @@ class Board:
     def view(self, now: float) -> Json:
         """`play` is the game's own view, also while a screen is in front of it."""
         view: Json = {"play": None, "prompt": ""}
-        with self._guard(now):
+        try:
             view["play"] = self.game.view() if self.game else None
+        except Exception as error:
+            self._caught(error, now)
         view.update(self.screen.view() if self.screen else {"prompt": view["play"]["prompt"]})
         return view | {
             "version": self.version,
@@ -263,19 +281,16 @@ class Board:
         elif leave == "menu":
             self.open_menu(now)
 
-    @contextmanager
-    def _guard(self, now: float) -> Iterator[None]:
+    def _caught(self, error: Exception, now: float) -> None:
         """Nothing that a game does can stop the board."""
-        try:
-            yield
-        except Refused as refusal:
-            self.refusal = str(refusal)
+        if isinstance(error, Refused):
+            self.refusal = str(error)
             self._feedback.refused(now)
-        except Exception:
-            self.faults += 1
-            game, self.game, saved = self.game, None, None
-            with suppress(Exception):
-                saved = json.dumps(game and game.saved())
-            log.exception("%s failed on the %s board at %s", self.mode.title, self.name, saved)
-            self._gestures.forget()
-            self.show(Trouble("Sorry, that went wrong. The game so far is saved.", now), now)
+            return
+        self.faults += 1
+        game, self.game, saved = self.game, None, None
+        with suppress(Exception):
+            saved = json.dumps(game and game.saved())
+        log.exception("%s failed on the %s board at %s", self.mode.title, self.name, saved)
+        self._gestures.forget()
+        self.show(Trouble("Sorry, that went wrong. The game so far is saved.", now), now)

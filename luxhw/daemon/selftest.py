@@ -96,6 +96,6 @@ class SelfTest(Screen):
             "colour": f"Every light should be {detail}.",
             "sweep": "One light should run along each row, left to right, from the top.",
             "key": f"Press {detail}.",
-            "verdict": "Every key works." if self.passed else "Not every key answered.",
+            "verdict": "Every key works." if self.passed else "A key is silent or swapped.",
         }
         return {"prompt": prompts[kind]}

@@ -56,6 +56,7 @@ def run_daemon(
             canvas = Canvas(matrix.width, matrix.height)
             draw_ready(canvas, 0)
             panel.show(OutputStage(matrix).encode(canvas.frame()))
+            _import_asyncio_without_tls()
 
         from luxhw.daemon.daemon import Daemon
 
@@ -67,6 +68,16 @@ def run_daemon(
         finally:
             for number in STOP_SIGNALS:  # a second signal must not leave the lights on
                 signal.signal(number, signal.SIG_IGN)
+
+
+def _import_asyncio_without_tls() -> None:
+    """asyncio loads OpenSSL if it can: megabytes that the daemon has no use for."""
+    if "ssl" not in sys.modules:
+        sys.modules["ssl"] = None  # type: ignore[assignment]
+        try:
+            import asyncio  # noqa: F401
+        finally:
+            del sys.modules["ssl"]
 
 
 def _configure(path: Path | None, store: Store, fall_back: bool) -> tuple[Source, Config, str]:
