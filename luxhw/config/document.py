@@ -21,12 +21,12 @@ class Problem:
 class Document:
     def __init__(self, text: str) -> None:
         # TOML knows only `true` and `false`, and only plain spaces.
-        text = re.sub(
+        self.text = re.sub(
             r"(?im)^([^#\"'\n=]+=[ \t]*)(true|false)\b",
             lambda found: found[1] + found[2].lower(),
             text.replace("\u00a0", " "),
         )
-        self._lines = text.split("\n")
+        self._lines = self.text.split("\n")
         self.problems: list[Problem] = []
         self.data = self._parse() if self._is_shallow() else {}
 

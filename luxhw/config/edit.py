@@ -1,7 +1,6 @@
 """Changes settings in a config file, and keeps its comments and its layout."""
 
 import os
-import re
 import shutil
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,6 +10,7 @@ from typing import Any
 
 import tomlkit
 
+from luxhw.config.document import Document
 from luxhw.config.load import parse_config
 from luxhw.errors import LuxError
 from luxhw.textfile import read_text
@@ -24,7 +24,7 @@ def check_writable(path: Path) -> None:
 
 def write_settings(path: Path, table: str, settings: Mapping[str, Any]) -> None:
     """Sets keys of a dotted `table`, or with None removes them. The file changes whole or not."""
-    document = tomlkit.parse(_strict(read_text(path)))
+    document = tomlkit.parse(Document(read_text(path)).text)
     section: Any = document
     for name in table.split("."):
         if name not in section:
@@ -46,12 +46,6 @@ def write_settings(path: Path, table: str, settings: Mapping[str, Any]) -> None:
             f"{path}: cannot be written ({error.strerror}), and is as it was. "
             f"Put this under [{table}] yourself:\n{lines}"
         ) from None
-
-
-def _strict(text: str) -> str:
-    """Mends what the loader forgives and TOML does not: `True`, and spaces that do not break."""
-    truths = r"(?im)^([^#\"'\n=]+=[ \t]*)(true|false)\b"
-    return re.sub(truths, lambda found: found[1] + found[2].lower(), text.replace("\u00a0", " "))
 
 
 def _replace(path: Path, text: str) -> None:

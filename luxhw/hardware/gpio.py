@@ -25,7 +25,7 @@ def lgpio_factory() -> Any:
     except (ImportError, AttributeError) as error:  # one release of lgpio is an empty module
         raise HardwareError(
             f"The buttons' library, lgpio, is missing or broken ({error}). "
-            "Run the installer again, or: pip install 'luxhw[buttons]'"
+            "Run the installer again, or, in the clone: pip install '.[buttons]'"
         ) from None
     return LGPIOFactory(chip=_header_chip())
 

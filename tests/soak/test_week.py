@@ -110,6 +110,7 @@ async def live(daemon, folder, clock):
 
 def test_a_week_of_play_leaves_memory_files_threads_and_the_store_flat(tmp_path, monkeypatch):
     monkeypatch.setattr(database, "MAX_PAST_GAMES", HISTORY)
+    monkeypatch.setattr("luxhw.daemon.daemon.Random", lambda: Random(7))
     clock = Clock()
     loop = asyncio.SelectorEventLoop(clock)
     loop.time = lambda: clock.now

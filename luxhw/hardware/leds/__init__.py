@@ -30,7 +30,7 @@ def open_strip(pi: Pi, leds: Leds) -> Strip:
     except ImportError as error:
         raise HardwareError(
             f"The {driver} driver's library is missing ({error}). "
-            f"Run the installer again, or: pip install 'luxhw[{driver}]'"
+            f"Run the installer again, or, in the clone: pip install '.[{driver}]'"
         ) from None
     return strip
 

@@ -104,10 +104,10 @@ def test_a_pin_in_other_hands_leaves_the_other_buttons_working(pi, run):
 @pytest.mark.parametrize(
     ("module", "leds", "cure"),
     [
-        ("lgpio", {}, "luxhw[buttons]"),
-        ("rpi_ws281x", {}, "luxhw[ws281x]"),
-        ("_rpi_ws281x", {"driver": "neopixel"}, "luxhw[neopixel]"),
-        ("gpiod", {"driver": "neopixel"}, "luxhw[neopixel]"),
+        ("lgpio", {}, ".[buttons]"),
+        ("rpi_ws281x", {}, ".[ws281x]"),
+        ("_rpi_ws281x", {"driver": "neopixel"}, ".[neopixel]"),
+        ("gpiod", {"driver": "neopixel"}, ".[neopixel]"),
     ],
 )
 def test_a_missing_library_is_named(pi, run, tmp_path, module, leds, cure):
