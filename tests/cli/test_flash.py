@@ -123,7 +123,8 @@ def test_arduino_cli_is_asked_to_compile_and_then_upload(tmp_path, flash, board)
 
 
 @pytest.mark.parametrize(
-    ("step", "advice"), [("compile", "in the Arduino IDE"), ("upload", "--board nano|nano-old|mega")]
+    ("step", "advice"),
+    [("compile", "in the Arduino IDE"), ("upload", "--board nano|nano-old|mega")],
 )
 def test_a_tool_that_fails_is_quoted_with_a_cure(flash, board, tools, step, advice):
     tools("arduino-cli", f'[ "$1" != {step} ] && echo arduino:avr || {{ echo ouch; exit 1; }}')

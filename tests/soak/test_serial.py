@@ -144,6 +144,8 @@ def mangled(rng, packet):
         at = rng.choice((rng.randrange(10), rng.randrange(220)))
         value = rng.choice((0, 1, 16, 17, 128, 255, rng.randrange(256)))
         packet[at : at + rng.choice((0, 1, 1, 1, 300))] = bytes([value] * rng.choice((0, 1, 1, 3)))
+    if rng.random() < 0.02:  # on either side of the longest that is allowed
+        packet = packet.ljust(rng.randint(204, 209), b"\1")
     return seal(bytes(packet))
 
 
@@ -152,8 +154,8 @@ def test_the_firmwares_decoder_survives_fuzzing_and_agrees_with_the_stand_in_on_
     steps, expected, outcomes = [], [], Counter()
     now_ms = keys = heard = 0
     commands = []
-    for _ in range(FUZZ_STEPS):
-        roll = rng.random()
+    for step in range(FUZZ_STEPS):
+        roll = 0.1 if step % 300 < 40 else rng.random()  # bursts of keys fill the queue
         if roll < 0.05:
             passed_ms = 13 * rng.choice((1, 5, 40, 40, 300))  # 13: never exactly on a deadline
             now_ms += passed_ms
@@ -177,7 +179,7 @@ def test_the_firmwares_decoder_survives_fuzzing_and_agrees_with_the_stand_in_on_
         for reply in map(read_reply, Unsealer().feed(sent)):
             if isinstance(reply, Report):
                 outcomes[reply.outcome] += 1
-                heard = (reply.first + len(reply.edges) * (rng.random() < 0.02)) % 256
+                heard = (reply.first + rng.randint(0, len(reply.edges))) % 256
 
     script = b"".join(steps)
     environment = {"ASAN_OPTIONS": "detect_leaks=0"}  # it needs ptrace, which containers forbid

@@ -45,7 +45,7 @@ def held(path: str, suspect_daemon: bool = False) -> str:
             return f"{path} is in use by {holder.command}. Close it, or run: kill {holder.pid}"
     if holders or suspect_daemon:
         return (
-            f"{path} is in use, {'' if holders else 'most likely '}by the luxhw daemon. Stop it "
+            f"{path} is in use{'' if holders else ', most likely'} by the luxhw daemon. Stop it "
             "first: sudo systemctl stop luxhw (or Ctrl-C, where it was started by hand)"
         )
     return f"{path} is in use by another program. To see which, run: sudo fuser -v {path}"

@@ -173,6 +173,14 @@ def test_a_full_queue_leaves_out_whole_presses_and_keeps_room_for_releases(host)
     assert len(edges) == MAX_EDGES
 
 
+def test_a_press_is_left_out_if_only_half_of_it_would_fit(host):
+    host.move("D", True)
+    host.say(Kind.ACKNOWLEDGE, heard=1)
+    for key in "12345678" * 2:
+        host.tap(key)
+    assert host.move("D", False)[-1].edges == codes("123456781234567") + codes("D")[1:]
+
+
 def test_the_same_host_resumes_its_presses_and_a_new_one_gets_none(host):
     host.tap("1")
     host.hello(heard=1)

@@ -31,11 +31,12 @@ class Usb:
     A pty has no DTR line, so each open stands for the pulse on it that resets an Arduino.
     """
 
-    def __init__(self, chip, path, noise=None):
+    def __init__(self, chip, path, noise=None, resets_on_open=True):
         self.chip = chip
         self.path = Path(path)
         self.noise = noise or Noise()
         self.opens = 0
+        self.resets_on_open = resets_on_open
         self._uploader = None
         self._lock = threading.Lock()
         self._thread = None
@@ -49,17 +50,19 @@ class Usb:
 
     def plug_in(self, path=None):
         self.path = Path(path or self.path)
-        self._master, self._slave = os.openpty()
-        tty.setraw(self._slave)
+        self._master, slave = os.openpty()
+        tty.setraw(slave)
+        device = os.ttyname(slave)
+        os.close(slave)  # or this process would count as one that holds the port
         os.set_blocking(self._master, False)
         libc = ctypes.CDLL(None)
         self._opened = libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
-        libc.inotify_add_watch(self._opened, os.ttyname(self._slave).encode(), _IN_OPEN)
+        libc.inotify_add_watch(self._opened, device.encode(), _IN_OPEN)
         self.chip.reset()
         self._running = True
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
-        self.path.symlink_to(os.ttyname(self._slave))
+        self.path.symlink_to(device)
 
     def unplug(self):
         if self._thread is not None:
@@ -67,7 +70,7 @@ class Usb:
             self._thread.join()
             self._thread = None
             self.path.unlink()
-            for descriptor in self._master, self._slave, self._opened:
+            for descriptor in self._master, self._opened:
                 os.close(descriptor)
 
     def reset(self):
@@ -100,8 +103,9 @@ class Usb:
     def _step(self):
         if _read(self._opened):
             self.opens += 1
-            self._uploader = "expected"
-            self.chip.reset()
+            if self.resets_on_open:
+                self._uploader = "expected"
+                self.chip.reset()
         baud = self._baud()
         # avrdude pulses DTR itself and gives the bootloader a moment. However busy this machine
         # is, let the bootloader have just that moment before avrdude's first byte.
@@ -124,7 +128,7 @@ class Usb:
 
 
 def _read(descriptor):
-    with suppress(BlockingIOError):
+    with suppress(OSError):  # nothing to read, or nobody at the other end
         return os.read(descriptor, 4096)
     return b""
 
