@@ -108,7 +108,8 @@ class Hero(Bot[Quest]):
     def _column(self, state: Quest) -> int:
         castle = state.castle
         if not self._wits.plans:
-            return self._rng.choice(castle.movable)
+            glanced = self._rng.choices(castle.movable, k=self._rng.randint(1, 2))
+            return min(glanced, key=lambda n: castle.columns[n - 1][0].row)
         # A column's free rows leave with its creatures, so spend those that will go first.
         return min(castle.movable, key=lambda n: sum(len(c.needs) for c in castle.columns[n - 1]))
 
