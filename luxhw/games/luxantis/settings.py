@@ -39,7 +39,7 @@ class ExtraShadows(Section):
     easy: Shadows = 0
     normal: Shadows = 1
     hard: Shadows = 2
-    harder: Shadows = 2
+    harder: Shadows = 1
 
 
 class Settings(Section):
