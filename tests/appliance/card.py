@@ -83,7 +83,6 @@ class Card:
         self.sh(f"rm {RIG}/wheels/luxhw-*")
 
     def image(self):
-        self.sh("/lib/systemd/systemd-update-done")  # or the first boot rebuilds its caches
         disk = self.root.with_name("disk.img")
         subprocess.run(
             ["mkfs.ext4", "-q", "-d", self.root, disk, "4G"], check=True, stdout=self._log

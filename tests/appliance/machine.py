@@ -35,6 +35,8 @@ class Machine:
         self._monitor = self._disk.with_name("monitor")
         options = {
             "accel": "tcg",
+            # Its clock counts instructions, one a nanosecond, so a busy host trips no watchdog.
+            "icount": "shift=0",
             "cpu": "max",
             "m": "512",  # as a Zero 2 W has
             "display": "none",
