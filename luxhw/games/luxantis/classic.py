@@ -16,7 +16,7 @@ from luxhw.games.seating import Seating
 from luxhw.games.stage import Stage
 from luxhw.light.canvas import Canvas, Cell
 from luxhw.light.colour import BLACK, WHITE, mix
-from luxhw.light.motion import ease
+from luxhw.light.motion import MAX_FLASH_HZ, ease
 from luxhw.light.sprite import Sprite
 
 FLASH_S = 0.6
@@ -77,6 +77,7 @@ class ClassicPlay(Play):
         # The button whose lights show, when they began, and for how long.
         self._showing: str | None = None
         self._since = self._seconds = 0.0
+        self._flash_at = float("-inf")
         red = _restore(saved, self._forest)
         if red is None:
             red = draw_pattern(self._forest, frozenset(), self._settings.red_share, stage.rng)
@@ -88,7 +89,10 @@ class ClassicPlay(Play):
         return self._stage.settings(Settings)
 
     def wake(self, now: float) -> None:
-        self._begin("green", FLASH_S, now)
+        # However fast green is pressed, the flashes keep their distance.
+        if now >= self._flash_at:
+            self._flash_at = max(now, self._flash_at + 1 / MAX_FLASH_HZ)
+        self._begin("green", FLASH_S, self._flash_at)
 
     def tap(self, key: str, now: float) -> None:
         if key == "green":
@@ -112,7 +116,7 @@ class ClassicPlay(Play):
 
     def draw(self, canvas: Canvas, now: float) -> None:
         forest, at, elapsed = self._forest, self._lights.at, now - self._since
-        if self._showing == "green":
+        if self._showing == "green" and elapsed >= 0:
             canvas.fill(mix(WHITE, BLACK, ease(elapsed - FLASH_S / 3, FLASH_S * 2 / 3)))
             canvas.paint(forest.clearing, mix(WHITE, colours.GLOW, ease(elapsed, FLASH_S)), at)
             return
@@ -122,7 +126,7 @@ class ClassicPlay(Play):
             canvas.paint(forest.clearing, colours.GLADE, at)
         else:
             canvas.paint(forest.clearing, colours.GLOW, at)
-        if self._showing:
+        if self._showing and elapsed >= 0:
             self._show.draw(canvas, self._showing, elapsed, self._seconds)
 
     def next_due(self, now: float) -> float | None:

@@ -189,3 +189,12 @@ def test_no_light_of_the_vortex_flashes_more_than_three_times_a_second(make_boar
         turns = [(t, b > a) for (_, a), (t, b) in pairwise(levels) if a != b]
         rises = [t for (_, was), (t, rising) in pairwise(turns) if rising and not was]
         assert all(fourth - first >= 1 for first, fourth in zip(rises, rises[3:], strict=False))
+
+
+def test_hammering_on_green_flashes_no_more_than_three_times_a_second(forest):
+    forest.film = []
+    forest.press(*["green"] * 200)
+    white = [(time, min(frame[:3]) > 100) for time, frame in forest.film]
+    flashes = [time for (_, before), (time, lit) in pairwise(white) if lit and not before]
+    assert len(flashes) > 5
+    assert min(later - earlier for earlier, later in pairwise(flashes)) >= 1 / 3 - 1e-6
