@@ -176,6 +176,9 @@ class _Hurried:
         self._real = real
         return self._time
 
+    def skip(self, seconds):
+        self._time += seconds
+
     def call_at(self, when, *job):
         return self._loop.call_later(max((when - self.time()) / self._speed(), 0.005), *job)
 

@@ -33,7 +33,7 @@ def play_out(visitor, take_turn):
 
 @SIZES
 def test_luxantis(serve, visit, size):
-    served = serve(SHORT, speed=100)
+    served = serve(SHORT, speed=300)
     visitor = visit(served, size)
     visitor.start("Luxantis guided", ["Person", "Computer"])
 
@@ -53,7 +53,7 @@ def test_luxantis(serve, visit, size):
 
 @SIZES
 def test_lighthouse(serve, visit, size):
-    served = serve(SHORT, speed=100)
+    served = serve(SHORT, speed=300)
     visitor = visit(served, size)
     visitor.start("Lighthouse", ["Person", "Clever"])
 
@@ -69,9 +69,10 @@ def test_lighthouse(serve, visit, size):
 
 @SIZES
 def test_light_bringer(serve, visit, size):
-    served = serve(SHORT, speed=100)
-    visitor = visit(served, size, "arena")
+    served = serve(SHORT, speed=300)
+    visitor = visit(served, size)
     visitor.start("Light Bringer", ["Person", "Computer"])
+    visitor.board = "arena"
 
     def take_turn(play):
         if play["state"]["phase"] == "placing":

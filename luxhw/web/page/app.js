@@ -6,7 +6,7 @@ export const app = {
   board: null, // the name of the board in view
   online: false,
   view: null, // the board's newest view
-  modes: [],
+  modes: [], // of every board
   notice: "", // why the last tap failed
   noticeUntil: 0, // it stays at least until then
   held: [], // the keys that this page has down

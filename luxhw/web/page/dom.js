@@ -14,7 +14,8 @@ export function h(selector, props, ...children) {
   };
 }
 
-export const art = (name, alt = "") => h("img", { src: `/art/${name}.svg`, alt, draggable: "false" });
+export const art = (name, alt = "") =>
+  h("img", { src: `/art/${name}.svg`, alt, draggable: "false" });
 export const range = (count, from = 0) => Array.from({ length: count }, (_, n) => n + from);
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 export const plural = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
@@ -35,7 +36,8 @@ export function patch(parent, children) {
   for (const node of [...spare.values()].flat()) node.remove();
   nodes.forEach((node, index) => {
     update(node, wanted[index]);
-    if (parent.childNodes[index] !== node) parent.insertBefore(node, parent.childNodes[index] ?? null);
+    if (parent.childNodes[index] !== node)
+      parent.insertBefore(node, parent.childNodes[index] ?? null);
   });
 }
 
@@ -55,7 +57,8 @@ function update(node, wanted) {
     else if (value === before[name]) continue;
     else if (name === "vars") setVariables(node, before.vars, value);
     else if (name.startsWith("on")) node[name] = value || null;
-    else if (value == null || (value === false && !name.startsWith("aria-"))) node.removeAttribute(name);
+    else if (value == null || (value === false && !name.startsWith("aria-")))
+      node.removeAttribute(name);
     else node.setAttribute(name, value);
   }
 }

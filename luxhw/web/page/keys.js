@@ -45,7 +45,9 @@ export function keys(calling) {
           ...handlers(key),
         },
         // The selector keeps a phone from drawing an arrow as an emoji.
-        diamond ? `${ARROWS[key]}\ufe0e` : [h("b", null, key), h("small", null, `${CAPS[key]}\ufe0e`)],
+        diamond
+          ? `${ARROWS[key]}\ufe0e`
+          : [h("b", null, key), h("small", null, `${CAPS[key]}\ufe0e`)],
       ),
     ),
   );

@@ -1,10 +1,12 @@
-// The matrix. A frame goes into two canvases of one pixel a light: the style sheet cuts one into
-// lamps, and lets the other spread into their glow.
+// The matrix. A frame goes into two canvases of one pixel a light: a grille cuts one into
+// lamps, and the other is stretched smoothly into their glow.
 
 import { h } from "./dom.js";
 
 const UNLIT = [24, 22, 44];
+const GLOW = 0.42;
 let live = null;
+let due = false;
 let watcher = () => {};
 
 export const liveFrame = () => live;
@@ -15,7 +17,12 @@ export function onFrame(job) {
 
 export function showFrame(frame) {
   live = frame;
-  watcher();
+  if (due) return;
+  due = true;
+  requestAnimationFrame(() => {
+    due = false;
+    watcher();
+  });
 }
 
 export function matrix({ width, height }, label, overlay) {
@@ -26,7 +33,9 @@ export function matrix({ width, height }, label, overlay) {
       ".field",
       null,
       h("canvas.lamps", { width, height, "aria-hidden": true }),
-      h("canvas.glow", { width, height, "aria-hidden": true }),
+      h(".grille"),
+      // With a dark margin, into which it fades.
+      h("canvas.glow", { width: width + 2, height: height + 2, "aria-hidden": true }),
       overlay,
     ),
   );
@@ -34,17 +43,20 @@ export function matrix({ width, height }, label, overlay) {
 
 /** `frame` has three bytes a light. */
 export function paint(frame) {
-  for (const canvas of document.querySelectorAll(".matrix canvas")) {
-    const image = new ImageData(canvas.width, canvas.height);
-    const floor = canvas.matches(".lamps") ? UNLIT : [0, 0, 0];
-    const fits = frame?.length === canvas.width * canvas.height * 3;
-    for (let light = 0; light < canvas.width * canvas.height; light++) {
-      const colour = fits ? frame.subarray(light * 3, light * 3 + 3) : [0];
-      image.data.set(colour.some(Boolean) ? colour : floor, light * 4);
-      image.data[light * 4 + 3] = 255;
-    }
-    canvas.getContext("2d").putImageData(image, 0, 0);
+  const [lamps, glow] = document.querySelectorAll(".matrix canvas");
+  if (!lamps) return;
+  const { width, height } = lamps;
+  const [solid, haze] = [new ImageData(width, height), new ImageData(width, height)];
+  const fits = frame?.length === width * height * 3;
+  for (let light = 0; light < width * height; light++) {
+    const colour = fits ? frame.subarray(light * 3, light * 3 + 3) : [0];
+    const level = Math.max(...colour);
+    solid.data.set([...(level ? colour : UNLIT), 255], light * 4);
+    if (level)
+      haze.data.set([...colour.map((part) => (part * 255) / level), level * GLOW], light * 4);
   }
+  lamps.getContext("2d").putImageData(solid, 0, 0);
+  glow.getContext("2d").putImageData(haze, 1, 1);
 }
 
 /** A frame made here, for a game that is not on the board. `colourAt` gives "rrggbb" or nothing. */
@@ -61,5 +73,9 @@ const channels = (colour) => colour.match(/../g).map((pair) => parseInt(pair, 16
 
 export const dim = (colour, level) =>
   channels(colour)
-    .map((channel) => Math.round(channel * level).toString(16).padStart(2, "0"))
+    .map((channel) =>
+      Math.round(channel * level)
+        .toString(16)
+        .padStart(2, "0"),
+    )
     .join("");

@@ -17,7 +17,7 @@ let failures = 0;
 /** Drops any link, and makes a new one to `board`. */
 export async function connect(board = app.board) {
   const mine = hangUp();
-  if (board !== app.board) set({ board, view: null, modes: [], notice: "", draft: {} });
+  if (board !== app.board) set({ board, view: null, notice: "", draft: {} });
   try {
     // Asked each time: the daemon may have come back with another config.
     const status = await ask("status");
@@ -36,9 +36,10 @@ export function send(type, key) {
 }
 
 export async function loadModes() {
-  const board = app.board;
-  const answer = await ask(`boards/${board}/modes`).catch(() => null);
-  if (answer && board === app.board) set({ modes: answer.modes });
+  const offers = async (board) =>
+    (await ask(`boards/${board}/modes`)).modes.map((mode) => ({ ...mode, board }));
+  const modes = await Promise.all(Object.keys(app.status.boards).map(offers)).catch(() => null);
+  if (modes) set({ modes: modes.flat() });
 }
 
 function open(board) {

@@ -32,8 +32,16 @@ export function pairing() {
       h(
         "ol",
         null,
-        h("li", null, "Wake the board, then hold its green button until the menu opens. On the keypad, hold 0."),
-        h("li", null, "Browse to the picture of a tablet with blue, and press green. On the keypad: 6, then 5."),
+        h(
+          "li",
+          null,
+          "Wake the board, then hold its green button until the menu opens. On the keypad, hold 0.",
+        ),
+        h(
+          "li",
+          null,
+          "Browse to the picture of a tablet with blue, and press green. On the keypad: 6, then 5.",
+        ),
         h("li", null, "Type the six digits that light up."),
       ),
       h(
@@ -49,7 +57,12 @@ export function pairing() {
           required: true,
         }),
       ),
-      h("label", null, "A name for this device", h("input", { name: "name", maxlength: 24, placeholder: "Kitchen tablet" })),
+      h(
+        "label",
+        null,
+        "A name for this device",
+        h("input", { name: "name", maxlength: 24, placeholder: "Kitchen tablet" }),
+      ),
       h("p.trouble", { role: "alert" }, error),
       h("button.primary", null, "Pair"),
     ),

@@ -40,12 +40,24 @@ export function review() {
   const { game, step, wanted, picture, error } = app.review;
   const companion = companionOf(step.game);
   const idle = () => {};
-  const table = { ...step, size: picture, shows: {}, selection: {}, draft: {}, may: idle, act: idle, sketch: idle };
+  const table = {
+    ...step,
+    size: picture,
+    shows: {},
+    selection: {},
+    draft: {},
+    may: idle,
+    act: idle,
+    sketch: idle,
+  };
   return h(
     "main.table.guided.review",
     { "data-mode": step.game, is: { boardless: !picture } },
-    say(step.event, outcome(step) ?? `${game.title}, step ${step.step} of ${step.steps}`, { trouble: error }),
-    picture && h("section.board", null, matrix(picture, "The board at this step", companion.overlay(table))),
+    say(step.event, outcome(step) ?? `${game.title}, step ${step.step} of ${step.steps}`, {
+      trouble: error,
+    }),
+    picture &&
+      h("section.board", null, matrix(picture, "The board at this step", companion.overlay(table))),
     h(
       "section.actions",
       { "aria-label": "Steps" },

@@ -10,8 +10,16 @@ import { liveFrame, matrix, paint } from "./lights.js";
 import { gameTiles, openGames, resume } from "./sheets/start.js";
 
 const MENU_HINTS = {
-  forest: [["red blue", "Browse"], ["green", "Accept"], ["black", "Go back"]],
-  arena: [["4 6", "Browse"], ["5", "Accept"], ["*", "Go back"]],
+  forest: [
+    ["red blue", "Browse"],
+    ["green", "Accept"],
+    ["black", "Go back"],
+  ],
+  arena: [
+    ["4 6", "Browse"],
+    ["5", "Accept"],
+    ["*", "Go back"],
+  ],
 };
 const ASIDES = {
   forest: ["Hold green for the menu.", "The arrow keys press these buttons too."],
@@ -30,15 +38,27 @@ export function live() {
   const calling = playing ? view.play.waits_for : view.screen === "asleep" && wakeKey(size);
   return h(
     "main.table",
-    { is: { guided, offline: !app.online }, "data-mode": playing && view.mode, "data-screen": view.screen },
-    say(view.question ? `${view.question} ${view.item}.` : view.prompt, playing && view.play.event, {
-      trouble: trouble(view),
-      seat: guided && table.seats[(table.state.winners?.[0] ?? table.state.to_act) - 1],
-    }),
-    h("section.board", null, matrix(size, `The ${board} board's lights`, dressed && game.overlay(table))),
+    {
+      is: { guided, offline: !app.online },
+      "data-mode": playing && view.mode,
+      "data-screen": view.screen,
+    },
+    say(
+      view.question ? `${view.question} ${view.item}.` : view.prompt,
+      playing && view.play.event,
+      {
+        trouble: trouble(view),
+        seat: guided && table.seats[(table.state.winners?.[0] ?? table.state.to_act) - 1],
+      },
+    ),
+    h(
+      "section.board",
+      null,
+      matrix(size, `The ${board} board's lights`, dressed && game.overlay(table)),
+    ),
     guided && h("section.actions", { "aria-label": "Your move" }, actions(game, table, view)),
     (!guided || wantsKeys()) &&
-      h("section.controls", null, keys(calling), legend(hints, ASIDES[board])),
+      h("section.controls", null, keys(calling), legend(hints, ASIDES[board], playing)),
     h("section.side", { "aria-label": "Companion" }, guided ? game.side(table) : lobby(view)),
   );
 }
@@ -52,7 +72,8 @@ function tableOf({ play, version }, size) {
     draft: app.draft,
     may: (action) => play.can_act && play.state.legal.includes(action),
     // While the lights catch up, the page shows an older state than `version` stands for.
-    act: (action) => (play.can_act || action === "undo" ? tap("action", { action }, version) : refuse(early)),
+    act: (action) =>
+      play.can_act || action === "undo" ? tap("action", { action }, version) : refuse(early),
     press: (key) => tap("press", { key }, version),
     sketch: (changes) => set({ draft: { ...app.draft, ...changes } }),
   };
@@ -63,7 +84,9 @@ const wakeKey = (size) => (size.keys.includes("green") ? "green" : "5");
 function trouble(view) {
   if (!app.online) return "The board is out of reach. Trying again…";
   if (app.notice || view.refusal) return app.notice || view.refusal;
-  return view.fault ?? (view.connected ? "" : "This board is not plugged in, but you can play here.");
+  return (
+    view.fault ?? (view.connected ? "" : "This board is not plugged in, but you can play here.")
+  );
 }
 
 export function say(prompt, event, { trouble, seat }) {
@@ -82,13 +105,17 @@ function actions(game, table, view) {
   return game.actions(table);
 }
 
-function legend(hints, [menu, typing]) {
+function legend(hints, [menu, typing], playing) {
   const cap = (key) => h("kbd", { "data-key": key }, key);
   return h(
     ".legend",
     null,
-    h("dl", null, hints.map(([names, does]) => [h("dt", null, names.split(" ").map(cap)), h("dd", null, does)])),
-    h("p", null, menu, h("span.typing", null, ` ${typing}`)),
+    h(
+      "dl",
+      null,
+      hints.map(([names, does]) => [h("dt", null, names.split(" ").map(cap)), h("dd", null, does)]),
+    ),
+    h("p", null, playing && menu, h("span.typing", null, ` ${typing}`)),
   );
 }
 
@@ -96,8 +123,15 @@ function lobby(view) {
   const paused = view.screen !== "game" && view.play?.state && !view.finished;
   return [
     view.items &&
-      h("ol.menu", null, view.items.map((item) => h("li", { "aria-current": item === view.item }, item))),
-    paused && button("Go on with the game", () => resume(view.mode), { primary: true }),
+      h(
+        "ol.menu",
+        null,
+        view.items.map((item) => h("li", { "aria-current": item === view.item }, item)),
+      ),
+    paused &&
+      button("Go on with the game", () => resume({ board: app.board, mode: view.mode }), {
+        primary: true,
+      }),
     h("h2", null, "Choose a game"),
     gameTiles(),
   ];
@@ -111,5 +145,8 @@ export function repaint() {
   const board = document.querySelector(".matrix");
   const covered = view?.screen === "game" && !app.review && board && frame;
   const size = app.status?.boards[app.board];
-  board?.toggleAttribute("data-scene", Boolean(covered && companionOf(view.mode).isScene?.(view.play, frame, size)));
+  board?.toggleAttribute(
+    "data-scene",
+    Boolean(covered && companionOf(view.mode).isScene?.(view.play, frame, size)),
+  );
 }

@@ -7,16 +7,35 @@ import { cell, cellsOf, layer, litAlike, parseCell } from "./parts.js";
 // The arena lies in the middle of a picture of at least this size, inside a ring of lights.
 const SIDE = 16;
 const RING = 1;
-const COMPASS = { N: [0, -1], NE: [1, -1], E: [1, 0], SE: [1, 1], S: [0, 1], SW: [-1, 1], W: [-1, 0], NW: [-1, -1] };
+const COMPASS = {
+  N: [0, -1],
+  NE: [1, -1],
+  E: [1, 0],
+  SE: [1, 1],
+  S: [0, 1],
+  SW: [-1, 1],
+  W: [-1, 0],
+  NW: [-1, -1],
+};
 
 function placeOf({ width, height }, size) {
   const whole = [width, height].map((side) => Math.max(SIDE, side + 2 * RING));
   const scale = Math.max(1, Math.floor(Math.min(size.width / whole[0], size.height / whole[1])));
-  const start = (lights, span, side) => ((lights - span * scale) >> 1) + ((span - side) >> 1) * scale;
-  return { left: start(size.width, whole[0], width), top: start(size.height, whole[1], height), width, height, scale };
+  const start = (lights, span, side) =>
+    ((lights - span * scale) >> 1) + ((span - side) >> 1) * scale;
+  return {
+    left: start(size.width, whole[0], width),
+    top: start(size.height, whole[1], height),
+    width,
+    height,
+    scale,
+  };
 }
 
-const spoken = (name) => parseCell(name).map((n, axis) => `${axis ? "row" : "column"} ${n + 1}`).join(", ");
+const spoken = (name) =>
+  parseCell(name)
+    .map((n, axis) => `${axis ? "row" : "column"} ${n + 1}`)
+    .join(", ");
 
 export function outcome({ paints, encloses, kills, glory }) {
   const parts = [
@@ -48,7 +67,11 @@ function shots(table) {
     return cell(
       "button.target.shot",
       parseCell(name),
-      { is: { prize: big }, "aria-label": `Shoot ${spoken(name)}: ${outcome(preview)}`, ...aiming(table, `shoot ${name}`, big) },
+      {
+        is: { prize: big },
+        "aria-label": `Shoot ${spoken(name)}: ${outcome(preview)}`,
+        ...aiming(table, `shoot ${name}`, big),
+      },
       preview.encloses.length > 0 && `+${preview.encloses.length}`,
     );
   });
@@ -81,14 +104,18 @@ export const placed = (table) => table.draft.order ?? table.selection.taken ?? [
 function origins(table) {
   const order = placed(table);
   const pick = (origin) => {
-    if (order.length === 0 || order[0] === origin) return table.sketch({ order: order.length ? [] : [origin] });
+    if (order.length === 0 || order[0] === origin)
+      return table.sketch({ order: order.length ? [] : [origin] });
     return table.act(`place ${order[0]} ${origin} ${6 - order[0] - origin}`);
   };
   return table.state.origins[table.state.to_act - 1].map((name, index) =>
     cell(
       "button.target.prize",
       parseCell(name),
-      { "aria-label": `Put avatar ${order.length + 1} on origin ${index + 1}`, onclick: () => pick(index + 1) },
+      {
+        "aria-label": `Put avatar ${order.length + 1} on origin ${index + 1}`,
+        onclick: () => pick(index + 1),
+      },
       order[0] === index + 1 && "1",
     ),
   );
@@ -129,7 +156,9 @@ export function overlay(table) {
       h(
         ".preview",
         { vars: { seat: `#${seats[state.to_act - 1].colour}` } },
-        [...preview.paints, ...preview.encloses].map((name) => cell(".won", parseCell(name), null, preview.kills.includes(name) && "✕")),
+        [...preview.paints, ...preview.encloses].map((name) =>
+          cell(".won", parseCell(name), null, preview.kills.includes(name) && "✕"),
+        ),
       ),
     table.can_act && targets(table),
   );
@@ -137,11 +166,17 @@ export function overlay(table) {
 
 export function isScene({ state }, frame, size) {
   const { left, top, scale } = placeOf(state, size);
-  return !litAlike(frame, size.width, cellsOf(state.cells, /#/).map(([x, y]) => [left + x * scale, top + y * scale]));
+  return !litAlike(
+    frame,
+    size.width,
+    cellsOf(state.cells, /#/).map(([x, y]) => [left + x * scale, top + y * scale]),
+  );
 }
 
 export function pastPicture({ state, seats }) {
-  const [width, height] = [state.width, state.height].map((side) => Math.max(SIDE, side + 2 * RING));
+  const [width, height] = [state.width, state.height].map((side) =>
+    Math.max(SIDE, side + 2 * RING),
+  );
   const { left, top } = placeOf(state, { width, height });
   return picture(width, height, (x, y) => {
     const mark = state.cells[y - top]?.[x - left];

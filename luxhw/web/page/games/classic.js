@@ -5,12 +5,12 @@ import { CREDIT, QUEST, THE_DIE } from "./luxantis.js";
 
 export default {
   cover: ["die-red", "die-black", "die-blue"],
-  blurb: "The board hides the lights. You bring the pawns, the cards and the die.",
+  blurb: "The board hides the lights. You bring the pawns and cards.",
   overlay: (table) => forest(table.forest),
   hints: () => [
-    ["black", "The vortex: new lights"],
-    ["red", "Show the ghost lights"],
-    ["blue", "Show the fireflies"],
+    ["black", "Call the vortex"],
+    ["red", "Ghost lights"],
+    ["blue", "Fireflies"],
     ["green", "Wake, or sleep"],
   ],
   rules: [
@@ -20,7 +20,11 @@ export default {
       "Press green to wake the board, and black for the first vortex.",
     ],
     ...QUEST,
-    ["The die", "When you roll red, blue or black, press that button. A press counts only when the lights are out.", ...THE_DIE],
+    [
+      "The die",
+      "When you roll red, blue or black, press that button. A press counts only when the lights are out.",
+      ...THE_DIE,
+    ],
     CREDIT,
   ],
 };

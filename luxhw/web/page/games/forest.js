@@ -9,12 +9,24 @@ export const objectArt = (letter, alt = "") =>
   letter <= LAST_WITH_ART ? art(`object-${letter}`, alt) : h("b.letter", null, letter);
 
 /** `needed` tells which objects stand out; `onmiss` and `children` are the layer's. */
-export function forest({ rows, offset: [left, top] }, { needed = () => true, onmiss } = {}, ...children) {
+export function forest(
+  { rows, offset: [left, top] },
+  { needed = () => true, onmiss } = {},
+  ...children
+) {
   return layer(
     { left, top, width: rows[0].length, height: rows.length },
     onmiss,
-    h(".hedges", null, cellsOf(rows, /#/).map((at) => cell(".hedge", at, { vars: { turn: (at[0] * 7 + at[1] * 3) % 8 } }))),
-    cellsOf(rows, /[A-Z]/).map((at) => cell(".object", at, { is: { idle: !needed(at[2]) } }, objectArt(at[2]))),
+    h(
+      ".hedges",
+      null,
+      cellsOf(rows, /#/).map((at) =>
+        cell(".hedge", at, { vars: { turn: (at[0] * 7 + at[1] * 3) % 8 } }),
+      ),
+    ),
+    cellsOf(rows, /[A-Z]/).map((at) =>
+      cell(".object", at, { is: { idle: !needed(at[2]) } }, objectArt(at[2])),
+    ),
     children,
   );
 }

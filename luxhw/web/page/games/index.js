@@ -20,7 +20,8 @@ const PLAIN = {
   blurb: "",
   overlay: () => null,
   hints: () => [],
-  actions: (table) => table.can_act && table.state.legal.map((action) => button(action, () => table.act(action))),
+  actions: (table) =>
+    table.can_act && table.state.legal.map((action) => button(action, () => table.act(action))),
   side: (table) => h(".panel", null, seatList(table)),
 };
 

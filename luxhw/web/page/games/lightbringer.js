@@ -18,7 +18,11 @@ function turnPanel(table) {
   const figure = (label, value) => h(".meter", null, h("small", null, label), h("b", null, value));
   if (!turn) {
     const next = placed(table).length + 1;
-    return phase === "placing" && table.can_act && h(".turn", null, h("p", null, `Tap the origin for avatar ${next}.`));
+    return (
+      phase === "placing" &&
+      table.can_act &&
+      h(".turn", null, h("p", null, `Tap the origin for avatar ${next}.`))
+    );
   }
   const aimed = preview && `This ${outcome(preview)}. Tap to do it.`;
   return h(
@@ -28,7 +32,15 @@ function turnPanel(table) {
     meter("Movement", turn.movement),
     meter("Shots", turn.shots),
     figure("Glory won", `+${turn.earned}`),
-    h("p", { is: { aimed }, "aria-live": "polite" }, aimed || (table.can_act && (table.draft.beam ? "Tap an arrow to aim the beam." : "Tap a dot to walk, or a ring to shoot."))),
+    h(
+      "p",
+      { is: { aimed }, "aria-live": "polite" },
+      aimed ||
+        (table.can_act &&
+          (table.draft.beam
+            ? "Tap an arrow to aim the beam."
+            : "Tap a dot to walk, or a ring to shoot.")),
+    ),
   );
 }
 
@@ -38,7 +50,8 @@ function card(table, name, verb, place) {
   const beam = action === "play beam";
   const allowed = Boolean(table.may(beam ? "play beam N" : action));
   let handlers = { "data-action": action, onclick: () => table.act(beam ? "play beam N" : action) };
-  if (allowed && beam) handlers.onclick = () => table.sketch({ beam: !table.draft.beam, aim: null });
+  if (allowed && beam)
+    handlers.onclick = () => table.sketch({ beam: !table.draft.beam, aim: null });
   else if (allowed && action in table.state.previews) handlers = aiming(table, action);
   const onKeys = table.selection.card;
   const browsed = onKeys?.place === place && onKeys.row === (verb === "buy" ? "market" : "hand");
@@ -56,8 +69,16 @@ function card(table, name, verb, place) {
 function standing({ state }, seat) {
   const share = state.scores[seat - 1] / Math.max(...state.scores, 1);
   return [
-    h("span.hand", null, state.hands[seat - 1].map((name) => art(`card-${name}`, state.cards[name].title))),
-    h("span.glory", { role: "img", "aria-label": `${state.glory[seat - 1]} glory` }, `★${state.glory[seat - 1]}`),
+    h(
+      "span.hand",
+      null,
+      state.hands[seat - 1].map((name) => art(`card-${name}`, state.cards[name].title)),
+    ),
+    h(
+      "span.glory",
+      { role: "img", "aria-label": `${state.glory[seat - 1]} glory` },
+      `★${state.glory[seat - 1]}`,
+    ),
     h("span.score", null, h("b", null, state.scores[seat - 1]), h("small", null, " cells")),
     h("span.bar", { vars: { share } }),
   ];
@@ -69,20 +90,36 @@ function side(table) {
   const shelf = (title, cards) => h(".shelf", null, h("h2", null, title), h(".cards", null, cards));
   return [
     turnPanel(table),
-    h(".standings", null, seatList(table, undefined, (seat) => standing(table, seat))),
-    shelf("Market", market.map((name, place) => card(table, name, "buy", place))),
-    hand.length > 0 && shelf(`Hand, ${hand.length} of ${HAND_LIMIT}`, hand.map((name, place) => card(table, name, "play", place))),
+    h(
+      ".standings",
+      null,
+      seatList(table, undefined, (seat) => standing(table, seat)),
+    ),
+    table.state.phase !== "over" &&
+      shelf(
+        "Market",
+        market.map((name, place) => card(table, name, "buy", place)),
+      ),
+    hand.length > 0 &&
+      shelf(
+        `Hand, ${hand.length} of ${HAND_LIMIT}`,
+        hand.map((name, place) => card(table, name, "play", place)),
+      ),
   ];
 }
 
 function actions(table) {
-  const [label, action] = table.state.phase === "placing" ? ["Place in order", "place 1 2 3"] : ["End turn", "end"];
-  return [undo(table), button(label, () => table.act(action), { primary: true, off: !table.may(action) })];
+  const [label, action] =
+    table.state.phase === "placing" ? ["Place in order", "place 1 2 3"] : ["End turn", "end"];
+  return [
+    undo(table),
+    button(label, () => table.act(action), { primary: true, off: !table.may(action) }),
+  ];
 }
 
 export default {
   cover: ["card-lens", "card-nova", "card-beam"],
-  blurb: "Light up the arena in your colour. Ring an area, and all of it is yours.",
+  blurb: "On the arena: ring an area, and it turns your colour.",
   overlay,
   isScene,
   side,
@@ -94,7 +131,10 @@ export default {
     ["D", "Browse the cards; 5 takes one"],
   ],
   rules: [
-    ["The aim", "Turn the arena your colour. When the last round ends, most cells wins; a tie goes to whoever has more glory."],
+    [
+      "The aim",
+      "Turn the arena your colour. When the last round ends, most cells wins; a tie goes to whoever has more glory.",
+    ],
     [
       "Your turn",
       "You have three avatars, which start on your three origins. A turn belongs to one avatar: first everyone's number 1, then the 2s, then the 3s.",
@@ -119,6 +159,9 @@ export default {
       "Tap a dot to walk and a ring to shoot. A golden ring encloses something or hits an avatar: tap once to see what, and again to shoot.",
       "On the keypad, the arrows walk on your own colour and shoot at any other. C shoots far, D shows the cards, 5 confirms, * undoes, and # ends the turn.",
     ],
-    ["About", "This version of Light Bringer is unofficial, with its own arenas, cards, art and words."],
+    [
+      "About",
+      "This version of Light Bringer is unofficial, with its own arenas, cards, art and words.",
+    ],
   ],
 };

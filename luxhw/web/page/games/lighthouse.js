@@ -16,7 +16,12 @@ function lane(table, field, index) {
     table.may(way) &&
     h(
       "button.landing",
-      { key: way, vars: { field: to }, "aria-label": `Sail ${way} to field ${to}`, onclick: () => table.act(way) },
+      {
+        key: way,
+        vars: { field: to },
+        "aria-label": `Sail ${way} to field ${to}`,
+        onclick: () => table.act(way),
+      },
       boat(),
     );
   return h(
@@ -24,7 +29,11 @@ function lane(table, field, index) {
     { vars: { seat: `#${colour}` }, is: { active } },
     h(
       ".boat",
-      { vars: { field }, role: "img", "aria-label": `${name} is on field ${field}${aboard ? ", with the guard" : ""}` },
+      {
+        vars: { field },
+        role: "img",
+        "aria-label": `${name} is on field ${field}${aboard ? ", with the guard" : ""}`,
+      },
       boat(),
       aboard && h("span.guard", null, art("guard")),
     ),
@@ -41,13 +50,26 @@ function sea(table) {
     h(
       ".sky",
       null,
-      h(".sight", { vars: { field: rock } }, art("rock"), guard === "rock" && h("span.guard", null, art("guard", `The guard waits on field ${rock}`))),
-      h(".sight.tower", { vars: { field: isle } }, art("lighthouse", `The lighthouse, on field ${isle}`)),
+      h(
+        ".sight",
+        { vars: { field: rock } },
+        art("rock"),
+        guard === "rock" && h("span.guard", null, art("guard", `The guard waits on field ${rock}`)),
+      ),
+      h(
+        ".sight.tower",
+        { vars: { field: isle } },
+        art("lighthouse", `The lighthouse, on field ${isle}`),
+      ),
     ),
     h(
       ".water",
       null,
-      h(".fields", { "aria-hidden": true }, range(isle + 1).map((field) => h("span", { is: kind(field) }, field))),
+      h(
+        ".fields",
+        { "aria-hidden": true },
+        range(isle + 1).map((field) => h("span", { is: kind(field) }, field)),
+      ),
       boats.map((field, index) => lane(table, field, index)),
     ),
   );
@@ -67,30 +89,49 @@ function disc(table, number) {
       "data-action": action,
       onclick: () => table.act(action),
     },
-    up ? h("span.face", null, h("b", null, flipped.number), h("i", null, "●".repeat(flipped.number))) : art("wind"),
+    up
+      ? h("span.face", null, h("b", null, flipped.number), h("i", null, "●".repeat(flipped.number)))
+      : art("wind"),
   );
 }
 
 export default {
   cover: ["boat", "lighthouse", "guard"],
-  blurb: "A memory race from five years up. Fetch the guard and sail him home.",
+  blurb: "A memory race to sail the guard home. From five years up.",
   side: (table) => [
     sea(table),
     h(
       ".shore",
       null,
-      h(".discs", { is: { shuffling: table.shows.shuffling } }, range(6, 1).map((number) => disc(table, number))),
+      h(
+        ".discs",
+        { is: { shuffling: table.shows.shuffling } },
+        range(6, 1).map((number) => disc(table, number)),
+      ),
       seatList(table, boat),
     ),
   ],
   actions: (table) =>
-    Object.entries(WAYS).map(([way, label]) => button(label, () => table.act(way), { primary: true, off: !table.may(way) })),
+    Object.entries(WAYS).map(([way, label]) =>
+      button(label, () => table.act(way), { primary: true, off: !table.may(way) }),
+    ),
   hints({ can_act: canAct, state }) {
     if (!canAct) return [];
-    return state.flipped ? [["blue", "Sail forward"], ["red", "Sail back"]] : [["red blue", "Choose a disc"], ["green", "Flip it"]];
+    return state.flipped
+      ? [
+          ["blue", "Sail forward"],
+          ["red", "Sail back"],
+        ]
+      : [
+          ["red blue", "Choose a disc"],
+          ["green", "Flip it"],
+        ];
   },
   rules: [
-    ["The race", "The lighthouse guard is stuck on a rock. Whoever lands at the lighthouse with him aboard wins."],
+    [
+      "The race",
+      "The lighthouse guard is stuck on a rock. Whoever lands at the lighthouse with him aboard wins.",
+    ],
     [
       "Your turn",
       "Flip one of the six wind discs, and sail just that many fields, forward or back. The disc turns over again where it lies, so remember it!",
@@ -102,7 +143,13 @@ export default {
       "But if you carry him and land beside just one other boat, he hops across.",
       "Each time he climbs into a boat, the wind shuffles the discs.",
     ],
-    ["Coming home", "You need the exact number to land at the lighthouse, unless a grown-up has turned that rule off."],
-    ["About", "Lighthouse is published by Marbushka. This version is unofficial, with its own art and words."],
+    [
+      "Coming home",
+      "You need the exact number to land at the lighthouse, unless a grown-up has turned that rule off.",
+    ],
+    [
+      "About",
+      "Lighthouse is published by Marbushka. This version is unofficial, with its own art and words.",
+    ],
   ],
 };

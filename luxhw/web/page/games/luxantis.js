@@ -6,6 +6,8 @@ import { forest, objectArt } from "./forest.js";
 import { button, cell, cellsOf, litAlike, parseCell, seatList, undo } from "./parts.js";
 
 const TOP_ROW = 4;
+const COLUMNS = 4;
+const EMPTY_ROW = 0.3;
 
 export const QUEST = [
   [
@@ -29,7 +31,10 @@ export const THE_DIE = [
   "Black: a vortex moves the lights. Then anyone on red goes back.",
   "Shadow: choose a column of creatures. It climbs one row.",
 ];
-export const CREDIT = ["About", "Luxantis is a game by Kai Haferkamp, published by HABA. This version is unofficial, with its own forests, art and words."];
+export const CREDIT = [
+  "About",
+  "Luxantis is a game by Kai Haferkamp, published by HABA. This version is unofficial, with its own forests, art and words.",
+];
 
 function overlay(table) {
   const { state } = table;
@@ -46,14 +51,19 @@ function overlay(table) {
     cell(
       ".hero",
       place === "clearing" ? camp[index % camp.length] : parseCell(place),
-      { key: index, is: { active: state.to_act === index + 1 } },
+      { key: index, is: { active: state.to_act === index + 1, clear: table.shows.lights } },
       art(`hero-${index + 1}`, `${table.seats[index].name}, at ${place}`),
     );
   const target = (action) => {
     const place = action.slice("move ".length);
     const [x, y] = place === "clearing" ? camp.at(-1) : parseCell(place);
     const object = state.objects[state.map[y][x]];
-    const where = place === "clearing" ? "the clearing" : object ? `the ${object.name}` : `column ${x + 1}, row ${y + 1}`;
+    const where =
+      place === "clearing"
+        ? "the clearing"
+        : object
+          ? `the ${object.name}`
+          : `column ${x + 1}, row ${y + 1}`;
     return cell("button.target", [x, y], {
       is: { prize: object?.needed },
       "aria-label": `Walk to ${where}`,
@@ -69,7 +79,19 @@ function overlay(table) {
   );
 }
 
-function card({ id, row, card: letters, needs, creature }, column, { objects }) {
+/** Each row's `top` and `height` as shares, by its number. Empty rows leave the room to the cards. */
+function rowPlaces({ castle: columns }) {
+  const used = new Set(columns.flat().map((creature) => creature.row));
+  const weights = range(TOP_ROW).map((n) => (used.has(TOP_ROW - n) ? 1 : EMPTY_ROW));
+  const sum = (count) => weights.slice(0, count).reduce((a, b) => a + b, 0);
+  const place = (n) => [
+    TOP_ROW - n,
+    { top: sum(n) / sum(TOP_ROW), height: weights[n] / sum(TOP_ROW) },
+  ];
+  return Object.fromEntries(range(TOP_ROW).map(place));
+}
+
+function card({ id, row, card: letters, needs, creature }, column, { objects }, places) {
   const names = [...needs].map((letter) => objects[letter].name).join(", ");
   return h(
     ".creature",
@@ -78,17 +100,34 @@ function card({ id, row, card: letters, needs, creature }, column, { objects }) 
       role: "img",
       "aria-label": `${capital(creature)}, column ${column + 1}, row ${row}. Needs: ${names}`,
       is: { close: row === TOP_ROW },
-      vars: { column, row },
+      vars: { column, ...places[row] },
       "data-size": letters.length,
     },
-    h(".portrait", null, art(`creature-${creature}`)),
-    h(".needs", null, [...letters].map((letter) => (needs.includes(letter) ? objectArt(letter) : h("span.covered", null, art("tree"))))),
+    h(
+      ".front",
+      null,
+      h(".portrait", null, art(`creature-${creature}`)),
+      h(
+        ".needs",
+        null,
+        [...letters].map((letter) =>
+          needs.includes(letter) ? objectArt(letter) : h("span.covered", null, art("tree")),
+        ),
+      ),
+    ),
   );
 }
 
 function castle(table) {
   const { state } = table;
-  const cards = state.castle.flatMap((column, index) => column.map((creature) => [creature, index]));
+  const cards = state.castle.flatMap((column, index) =>
+    column.map((creature) => [creature, index]),
+  );
+  const places = rowPlaces(state);
+  const slots = (row) =>
+    range(COLUMNS).map((column) =>
+      h(".slot", { is: { last: row === TOP_ROW }, vars: { column, ...places[row] } }),
+    );
   const raise = (number) =>
     table.may(`advance ${number}`) &&
     h("button.raise", {
@@ -112,10 +151,17 @@ function castle(table) {
     h(
       ".march",
       null,
-      range(16).map((n) => h(".slot", { is: { unused: TOP_ROW - (n >> 2) < state.entry_row } })),
-      cards.sort(([a], [b]) => a.id - b.id).map(([creature, column]) => card(creature, column, state)),
-      state.phase === "won" && h(".parade", null, table.seats.map((_, index) => art(`hero-${index + 1}`))),
-      range(4, 1).map(raise),
+      range(TOP_ROW + 1 - state.entry_row, state.entry_row).map(slots),
+      cards
+        .sort(([a], [b]) => a.id - b.id)
+        .map(([creature, column]) => card(creature, column, state, places)),
+      state.phase === "won" &&
+        h(
+          ".parade",
+          null,
+          table.seats.map((_, index) => art(`hero-${index + 1}`)),
+        ),
+      range(COLUMNS, 1).map(raise),
     ),
   );
 }
@@ -135,7 +181,11 @@ function actions(table) {
     die,
     undo(table),
     key
-      ? button(key === "black" ? "Call the vortex" : `Show the ${key} lights`, () => table.press(key), main)
+      ? button(
+          key === "black" ? "Call the vortex" : `Show the ${key} lights`,
+          () => table.press(key),
+          main,
+        )
       : toRoll
         ? button("Roll now", () => table.press("green"), main)
         : button("Stay here", () => table.act("stay"), { off: !table.may("stay"), key: "stay" }),
@@ -145,7 +195,11 @@ function actions(table) {
 function hints(table) {
   if (table.waits_for) return [[table.waits_for, "Press it when everyone is watching"]];
   if (!table.can_act) return [];
-  if (!table.may("stay")) return [["red blue", "Choose a column"], ["green", "Move it up"]];
+  if (!table.may("stay"))
+    return [
+      ["red blue", "Choose a column"],
+      ["green", "Move it up"],
+    ];
   return [
     ["green red black blue", `Draw a trail: ${plural(table.selection.steps_left, "step")} left`],
     ["black", "Hold to walk it"],
@@ -155,14 +209,28 @@ function hints(table) {
 
 export default {
   cover: ["hero-1", "castle", "creature-troll"],
-  blurb: "Together against the shadows. The board deals, rolls and keeps the score.",
+  blurb: "Save the castle together. The board deals and rolls.",
   overlay,
   actions,
   hints,
   side: (table) => [castle(table), seatList(table, (seat) => art(`hero-${seat}`))],
-  picture: ({ state: { map } }) => picture(map[0].length, map.length, (x, y) => map[y][x] === "o" && "00702c"),
-  isScene: ({ forest: { rows, offset: [left, top] } }, frame, { width }) =>
-    !litAlike(frame, width, cellsOf(rows, /#/).map(([x, y]) => [left + x, top + y])),
+  picture: ({ state: { map } }) =>
+    picture(map[0].length, map.length, (x, y) => map[y][x] === "o" && "00702c"),
+  isScene: (
+    {
+      forest: {
+        rows,
+        offset: [left, top],
+      },
+    },
+    frame,
+    { width },
+  ) =>
+    !litAlike(
+      frame,
+      width,
+      cellsOf(rows, /#/).map(([x, y]) => [left + x, top + y]),
+    ),
   rules: [
     ...QUEST,
     ["The die", "The board rolls for you, and waits for that colour's button.", ...THE_DIE],

@@ -4,7 +4,11 @@ import { h } from "../dom.js";
 
 /** A button that is `off` keeps its place in the tab order, so the keyboard never loses its way. */
 export function button(label, onclick, { primary = false, off = false, key = label } = {}) {
-  return h("button", { key, type: "button", is: { primary }, "aria-disabled": off, onclick: !off && onclick }, label);
+  return h(
+    "button",
+    { key, type: "button", is: { primary }, "aria-disabled": off, onclick: !off && onclick },
+    label,
+  );
 }
 
 export const undo = (table) => button("Undo", () => table.act("undo"), { off: !table.can_undo });
@@ -24,7 +28,11 @@ export function layer({ left, top, width, height, scale = 1 }, onmiss, ...childr
     const y = Math.floor(((event.clientY - box.top) / box.height) * height);
     onmiss(`${x},${y}`);
   };
-  return h(".layer", { vars: { left, top, cols: width, rows: height, scale }, onclick: onmiss && onclick }, children);
+  return h(
+    ".layer",
+    { vars: { left, top, cols: width, rows: height, scale }, onclick: onmiss && onclick },
+    children,
+  );
 }
 
 const COMPUTERS = { ordinary: "computer", strong: "clever computer" };
@@ -42,7 +50,12 @@ export function seatList({ seats, state }, badge = () => null, details = () => n
           is: { winner: state.winners?.includes(index + 1) },
         },
         badge(index + 1),
-        h(".who", null, h("bdi", null, seat.name), seat.player in COMPUTERS && h("small", null, COMPUTERS[seat.player])),
+        h(
+          ".who",
+          null,
+          h("bdi", null, seat.name),
+          seat.player in COMPUTERS && h("small", null, COMPUTERS[seat.player]),
+        ),
         details(index + 1),
       ),
     ),
@@ -61,4 +74,6 @@ export function litAlike(frame, width, cells) {
 }
 
 export const cellsOf = (rows, wanted) =>
-  rows.flatMap((row, y) => [...row].flatMap((mark, x) => (wanted.test(mark) ? [[x, y, mark]] : [])));
+  rows.flatMap((row, y) =>
+    [...row].flatMap((mark, x) => (wanted.test(mark) ? [[x, y, mark]] : [])),
+  );

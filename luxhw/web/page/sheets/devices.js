@@ -7,7 +7,8 @@ import { when } from "./past.js";
 import { attempt } from "./sheet.js";
 
 const ABOUT = {
-  loopback: 'Only this machine can open the page. To let tablets in, set network = "home" under [web] in the config, and restart luxhw.',
+  loopback:
+    'Only this machine can open the page. To let tablets in, set network = "home" under [web] in the config, and restart luxhw.',
   home: "To add a device, open this page on it, and choose Pair in the board's menu.",
 };
 
@@ -19,8 +20,14 @@ export function devices() {
     h(
       "li.row.panel",
       { key: id },
-      h("span", null, h("b", null, name, id === known.you && " (this one)"), h("small", null, `Paired ${when(pairedAt)}`)),
+      h(
+        "span",
+        null,
+        h("b", null, name, id === known.you && " (this one)"),
+        h("small", null, `Paired ${when(pairedAt)}`),
+      ),
       button("Remove", () => load(`devices/${id}`, "DELETE")),
     );
-  return () => known && [h("p", null, ABOUT[known.network]), h("ul.stack", null, known.devices.map(line))];
+  return () =>
+    known && [h("p", null, ABOUT[known.network]), h("ul.stack", null, known.devices.map(line))];
 }

@@ -18,11 +18,17 @@ const finding = ({ level, message, cure }) =>
 
 function link({ connected, fault }) {
   if (fault) return { level: "fault", message: fault };
-  return connected ? { level: "ok", message: "Connected." } : { level: "warning", message: "Not plugged in." };
+  return connected
+    ? { level: "ok", message: "Connected." }
+    : { level: "warning", message: "Not plugged in." };
 }
 
 function power({ limiting, milliamps, max_milliamps: most }) {
-  if (!limiting) return { level: "ok", message: `The lights draw about ${milliamps} of the ${most} mA allowed.` };
+  if (!limiting)
+    return {
+      level: "ok",
+      message: `The lights draw about ${milliamps} of the ${most} mA allowed.`,
+    };
   return {
     level: "warning",
     message: `The lights are dimmed to stay within ${most} mA.`,
@@ -32,12 +38,22 @@ function power({ limiting, milliamps, max_milliamps: most }) {
 
 function board([name, status]) {
   const fact = ([key, value]) => h("div", null, h("dt", null, key), h("dd", null, value));
-  const faults = { level: "warning", message: `A game has gone wrong ${status.game_faults} time(s).`, cure: "The log says why: journalctl -u luxhw" };
+  const faults = {
+    level: "warning",
+    message: `A game has gone wrong ${status.game_faults} time(s).`,
+    cure: "The log says why: journalctl -u luxhw",
+  };
   return h(
     ".panel.stack",
     null,
     h("h3", null, `${capital(name)} board, ${status.width}×${status.height}`),
-    h("ul.stack", null, finding(link(status)), finding(power(status)), status.game_faults > 0 && finding(faults)),
+    h(
+      "ul.stack",
+      null,
+      finding(link(status)),
+      finding(power(status)),
+      status.game_faults > 0 && finding(faults),
+    ),
     h("dl.facts", null, Object.entries(status.hardware).map(fact)),
   );
 }
@@ -55,13 +71,20 @@ export function health() {
   const worstFirst = (a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level);
   return () =>
     status && [
-      status.warnings.length > 0 && h("ul.stack.panel", null, status.warnings.map((message) => finding({ level: "warning", message }))),
+      status.warnings.length > 0 &&
+        h(
+          "ul.stack.panel",
+          null,
+          status.warnings.map((message) => finding({ level: "warning", message })),
+        ),
       Object.entries(status.boards).map(board),
       h(
         ".panel.stack",
         null,
         h("h3", null, "The doctor's findings"),
-        findings ? h("ul.stack", null, [...findings].sort(worstFirst).map(finding)) : h("p", null, "Checking…"),
+        findings
+          ? h("ul.stack", null, [...findings].sort(worstFirst).map(finding))
+          : h("p", null, "Checking…"),
       ),
       h(".row", null, h("small", null, `luxhw ${status.version}`), button("Check again", check)),
     ];

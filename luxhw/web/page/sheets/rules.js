@@ -5,7 +5,12 @@ import { art, h } from "../dom.js";
 import { COMPANIONS } from "../games/index.js";
 import { openSheet, tabs } from "./sheet.js";
 
-const NAMES = { luxantis: "Luxantis", classic: "Classic", lighthouse: "Lighthouse", lightbringer: "Light Bringer" };
+const NAMES = {
+  luxantis: "Luxantis",
+  classic: "Classic",
+  lighthouse: "Lighthouse",
+  lightbringer: "Light Bringer",
+};
 
 export function openRules(mode = app.review?.game.game ?? app.view?.mode) {
   const shown = mode in NAMES ? mode : "luxantis";
@@ -16,8 +21,15 @@ export function openRules(mode = app.review?.game.game ?? app.view?.mode) {
     body: h(
       "article.rules",
       { key: shown },
-      h(".cover", { "data-mode": shown }, cover.map((name) => art(name))),
-      rules.map(([heading, ...paragraphs]) => [h("h3", null, heading), paragraphs.map((text) => h("p", null, text))]),
+      h(
+        ".cover",
+        { "data-mode": shown },
+        cover.map((name) => art(name)),
+      ),
+      rules.map(([heading, ...paragraphs]) => [
+        h("h3", null, heading),
+        paragraphs.map((text) => h("p", null, text)),
+      ]),
     ),
   }));
 }

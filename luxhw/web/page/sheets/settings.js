@@ -49,17 +49,32 @@ export function settings() {
   return () =>
     values && [
       h("h3", null, "The lights"),
-      Object.keys(app.status.boards).map((board) => slider(`${capital(board)} brightness`, `${board}.leds.brightness`, PERCENT)),
+      Object.keys(app.status.boards).map((board) =>
+        slider(`${capital(board)} brightness`, `${board}.leds.brightness`, PERCENT),
+      ),
       slider("Sleep after", "play.sleep_minutes", MINUTES),
-      h(".row", null, h("span", null, "Colours"), options("Colours", PALETTES, values["play.palette"], (name) => save("play.palette", name))),
+      h(
+        ".row",
+        null,
+        h("span", null, "Colours"),
+        options("Colours", PALETTES, values["play.palette"], (name) => save("play.palette", name)),
+      ),
       h("h3", null, "How long Luxantis shows its lights"),
       slider("The vortex", "luxantis.vortex_s", SECONDS),
       slider("Red flashes for its last", "luxantis.warning_s", { ...SECONDS, min: 0 }),
       slider("Red or blue alone", "luxantis.reveal_s", SECONDS),
       h("h3", null, "On this device"),
       toggle("Sound cues", "sound", app.choices.sound, () => cue("turn")),
-      toggle("Read prompts aloud", "speech", app.choices.speech, () => speak("I will tell you what to do.")),
-      app.choices.speech && !ownVoice() && h("small", null, "This device has no English voice of its own. Add one in its speech settings."),
+      toggle("Read prompts aloud", "speech", app.choices.speech, () =>
+        speak("I will tell you what to do."),
+      ),
+      app.choices.speech &&
+        !ownVoice() &&
+        h(
+          "small",
+          null,
+          "This device has no English voice of its own. Add one in its speech settings.",
+        ),
       toggle("Show the buttons during games", "keys", wantsKeys()),
     ];
 }
@@ -69,7 +84,12 @@ function toggle(label, name, on, sample = () => {}) {
     choose(name, target.checked);
     sample();
   };
-  return h("label.row", null, h("span", null, label), h("input", { type: "checkbox", role: "switch", checked: Boolean(on), onchange }));
+  return h(
+    "label.row",
+    null,
+    h("span", null, label),
+    h("input", { type: "checkbox", role: "switch", checked: Boolean(on), onchange }),
+  );
 }
 
 // A browser lists its voices some time after it is first asked.

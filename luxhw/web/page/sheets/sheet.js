@@ -27,15 +27,30 @@ export async function attempt(job) {
 }
 
 export function tabs(label, names, current, choose) {
-  const tab = ([id, name]) => h("button", { "aria-pressed": id === current, onclick: () => choose(id) }, name);
+  const tab = ([id, name]) =>
+    h("button", { "aria-pressed": id === current, onclick: () => choose(id) }, name);
   return h("nav.segments", { "aria-label": label }, Object.entries(names).map(tab));
 }
 
 /** Radio buttons that look like one switch. */
 export function options(label, names, current, choose) {
   const option = ([value, name]) =>
-    h("label", null, h("input", { type: "radio", name: label, checked: value === String(current), onchange: () => choose(value) }), name);
-  return h(".segments", { role: "radiogroup", "aria-label": label }, Object.entries(names).map(option));
+    h(
+      "label",
+      null,
+      h("input", {
+        type: "radio",
+        name: label,
+        checked: value === String(current),
+        onchange: () => choose(value),
+      }),
+      name,
+    );
+  return h(
+    ".segments",
+    { role: "radiogroup", "aria-label": label },
+    Object.entries(names).map(option),
+  );
 }
 
 export function drawSheet() {
@@ -46,7 +61,13 @@ export function drawSheet() {
   }
   const sheet = app.sheet();
   patch(dialog, [
-    h("header", null, h("h2", { id: "sheet-title" }, sheet.title), h("button.quiet", { onclick: closeSheet }, "Close"), sheet.tabs),
+    h(
+      "header",
+      null,
+      h("h2", { id: "sheet-title" }, sheet.title),
+      h("button.quiet", { onclick: closeSheet }, "Close"),
+      sheet.tabs,
+    ),
     h("p.trouble", { role: "alert" }, error),
     h(".content", { tabindex: 0, role: "region", "aria-labelledby": "sheet-title" }, sheet.body),
   ]);

@@ -5,33 +5,36 @@ import { app, set } from "../app.js";
 import { art, capital, h, range } from "../dom.js";
 import { companionOf } from "../games/index.js";
 import { button } from "../games/parts.js";
-import { loadModes } from "../link.js";
+import { connect, loadModes } from "../link.js";
 import { openPast } from "./past.js";
 import { attempt, openSheet, options } from "./sheet.js";
 
 const PLAYERS = { human: "Person", ordinary: "Computer", strong: "Clever" };
 const MAX_NAME_LENGTH = 24;
 
-function start(route, body) {
+function start(route, { board, mode }, seating) {
   return attempt(async () => {
-    await ask(`boards/${app.board}/${route}`, body);
+    await ask(`boards/${board}/${route}`, { mode, ...seating });
+    if (board !== app.board) connect(board);
     set({ sheet: null, review: null, notice: "" });
     scrollTo(0, 0);
   });
 }
 
-export const resume = (mode) => start("resume", { mode });
+export const resume = (mode) => start("resume", mode);
 
 /** With a mode's id, straight to its seats. */
 export async function openGames(id) {
-  if (!id) openSheet(() => ({ title: "Games", body: [gameTiles(), button("Finished games", openPast)] }));
+  if (!id)
+    openSheet(() => ({ title: "Games", body: [gameTiles(), button("Finished games", openPast)] }));
   await loadModes();
   const mode = app.modes.find((offer) => offer.mode === id);
   if (mode) openSeats(mode);
 }
 
 export function gameTiles() {
-  return h(".tiles", null, app.modes.map(tile));
+  const here = (mode) => mode.board === app.board;
+  return h(".tiles", null, [...app.modes].sort((a, b) => here(b) - here(a)).map(tile));
 }
 
 function tile(mode) {
@@ -43,15 +46,25 @@ function tile(mode) {
       key: mode.mode,
       "data-mode": mode.mode,
       "aria-disabled": Boolean(misfit),
-      onclick: !misfit && (() => (players.length ? openGames(mode.mode) : resume(mode.mode))),
+      onclick: !misfit && (() => (players.length ? openGames(mode.mode) : resume(mode))),
     },
-    h("span.cover", null, cover.map((name) => art(name))),
+    h(
+      "span.cover",
+      null,
+      cover.map((name) => art(name)),
+    ),
     h(
       "span.about",
       null,
       h("b", null, mode.title),
       h("small", null, misfit ?? blurb),
-      players.length > 0 && h("em", null, `${players[0]} to ${players.at(-1)} players`, mode.unfinished && " · game in progress"),
+      players.length > 0 &&
+        h(
+          "em",
+          null,
+          `${players[0]} to ${players.at(-1)} players`,
+          mode.unfinished && " · game in progress",
+        ),
     ),
   );
 }
@@ -71,7 +84,7 @@ function openSeats(mode) {
   const begin = (event) => {
     event.preventDefault();
     const [players, names] = [form.players, form.names].map((all) => all.slice(0, form.count));
-    start("begin", { mode: mode.mode, players, names, difficulty: form.difficulty });
+    start("begin", mode, { players, names, difficulty: form.difficulty });
   };
   const seat = (index) => {
     const { name, colour } = mode.seats[index];
@@ -86,7 +99,9 @@ function openSeats(mode) {
         value: form.names[index],
         oninput: ({ target }) => change(form.names, index, target.value),
       }),
-      options(`Who plays ${name}`, PLAYERS, form.players[index], (kind) => change(form.players, index, kind)),
+      options(`Who plays ${name}`, PLAYERS, form.players[index], (kind) =>
+        change(form.players, index, kind),
+      ),
     );
   };
   const row = (label, values, key, parse) =>
@@ -94,7 +109,12 @@ function openSeats(mode) {
       ".row",
       null,
       h("span", null, label),
-      options(label, Object.fromEntries(values.map((value) => [value, capital(`${value}`)])), form[key], (value) => change(form, key, parse(value))),
+      options(
+        label,
+        Object.fromEntries(values.map((value) => [value, capital(`${value}`)])),
+        form[key],
+        (value) => change(form, key, parse(value)),
+      ),
     );
   openSheet(() => ({
     title: mode.title,
@@ -102,7 +122,12 @@ function openSeats(mode) {
       "form.stack",
       { onsubmit: begin },
       mode.unfinished &&
-        h(".row.panel", null, h("span", null, "A game is in progress. A new one ends it."), button("Go on with it", () => resume(mode.mode), { primary: true })),
+        h(
+          ".row.panel",
+          null,
+          h("span", null, "A game is in progress. A new one ends it."),
+          button("Go on with it", () => resume(mode), { primary: true }),
+        ),
       row("Players", mode.players, "count", Number),
       range(form.count).map(seat),
       mode.difficulties.length > 1 && row("Difficulty", mode.difficulties, "difficulty", String),
