@@ -16,10 +16,12 @@ from luxhw.games.seating import Seating
 from luxhw.games.stage import Stage
 from luxhw.light.canvas import Canvas, Cell
 from luxhw.light.colour import BLACK, WHITE, mix
-from luxhw.light.motion import MAX_FLASH_HZ, ease
+from luxhw.light.motion import ease
 from luxhw.light.sprite import Sprite
 
 FLASH_S = 0.6
+# A third of a second, and a late frame.
+_FLASH_GAP_S = 0.45
 
 _PROMPTS = {
     None: "Roll the die, and press the button of its colour. Black begins a game.",
@@ -91,7 +93,7 @@ class ClassicPlay(Play):
     def wake(self, now: float) -> None:
         # However fast green is pressed, the flashes keep their distance.
         if now >= self._flash_at:
-            self._flash_at = max(now, self._flash_at + 1 / MAX_FLASH_HZ)
+            self._flash_at = max(now, self._flash_at + _FLASH_GAP_S)
         self._begin("green", FLASH_S, self._flash_at)
 
     def tap(self, key: str, now: float) -> None:

@@ -197,4 +197,4 @@ def test_hammering_on_green_flashes_no_more_than_three_times_a_second(forest):
     white = [(time, min(frame[:3]) > 100) for time, frame in forest.film]
     flashes = [time for (_, before), (time, lit) in pairwise(white) if lit and not before]
     assert len(flashes) > 5
-    assert min(later - earlier for earlier, later in pairwise(flashes)) >= 1 / 3 - 1e-6
+    assert min(later - earlier for earlier, later in pairwise(flashes)) >= 1 / 3
