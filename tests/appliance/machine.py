@@ -67,7 +67,8 @@ class Machine:
 
     def plug_in_usb_serial(self, path):
         """An FTDI bridge, as on a Nano, with that pty behind it."""
-        backend = {"type": "serial", "data": {"device": str(path)}}
+        # Not QEMU's "serial", which would round the arena's baud rate to a standard one.
+        backend = {"type": "pipe", "data": {"device": str(path)}}
         self._tell_qemu("chardev-add", id="line", backend=backend)
         self._tell_qemu("device_add", id="arduino", driver="usb-serial", chardev="line")
 

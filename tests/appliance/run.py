@@ -13,7 +13,10 @@ import time
 import traceback
 from pathlib import Path
 
+from serial import Serial
+
 from luxhw import __version__
+from luxhw.hardware.arduino.protocol import BAUD, FIRMWARE
 from tests.appliance.card import CLONE, REPO, RIG, Card
 from tests.appliance.machine import Machine, wait_for
 from tests.rigs.avr.chip import Chip
@@ -84,16 +87,22 @@ def ready_at_boot_with_no_network(pi):
 
 
 def an_arduino_plugged_in_after_boot_plays(pi):
-    with Usb(Chip(), pi.console.with_name("arduino")) as arduino:
+    def arena():
+        return pi.get("/api/status")["boards"]["arena"]
+
+    def a_key_wakes_it():
+        arduino.tap("5")  # again and again: the firmware hangs up on a guest that is too slow
+        return arena()["screen"] != "asleep"
+
+    arduino = Usb(Chip(), pi.console.with_name("arduino"))
+    with arduino, Serial(str(arduino.path), BAUD):
         pi.plug_in_usb_serial(arduino.path)
-        wait_for(lambda: pi.get("/api/status")["boards"]["arena"]["connected"], "the arena")
-        assert pi.get("/api/status")["boards"]["arena"]["hardware"]["port"] == "/dev/ttyUSB0"
-        arduino.tap("0")
-        wait_for(lambda: pi.get("/api/boards/arena/view")["screen"] != "asleep", "a key")
-        wait_for(lambda: any(arduino.chip.leds), "the arena's lights")
+        wait_for(lambda: arena()["hardware"].get("firmware") == FIRMWARE, "the arena")
+        wait_for(a_key_wakes_it, "a key")
+        wait_for(lambda: len(set(arduino.chip.leds or b"")) > 2, "a picture in colour")
         assert "ID_MM_DEVICE_IGNORE=1" in pi.sh("udevadm info /dev/ttyUSB0")
         pi.unplug_usb_serial()
-    wait_for(lambda: not pi.get("/api/status")["boards"]["arena"]["connected"], "its loss")
+    wait_for(lambda: not arena()["connected"], "its loss")
 
 
 def a_frozen_daemon_is_restarted_by_the_watchdog(pi):
@@ -207,13 +216,13 @@ IN_CHROOT = (
 )
 UNDER_QEMU = (
     ready_at_boot_with_no_network,
-    an_arduino_plugged_in_after_boot_plays,
     a_frozen_daemon_is_restarted_by_the_watchdog,
     a_game_is_intact_after_the_plug_is_pulled,
-    the_installing_user_needs_no_sudo,
     an_upgrade_keeps_the_config_and_the_game,
     the_buttons_shut_the_pi_down,
+    the_installing_user_needs_no_sudo,
     an_upgrade_that_does_not_start_is_rolled_back,
+    an_arduino_plugged_in_after_boot_plays,
     uninstalling_leaves_only_the_config_and_the_games,
 )
 
