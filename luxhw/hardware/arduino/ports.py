@@ -39,7 +39,7 @@ class Holder(NamedTuple):
     @property
     def is_luxhw(self) -> bool:
         """As `luxhw`, `python luxhw` or `python -m luxhw`."""
-        return any(Path(word).name == "luxhw" for word in self.command.split()[:4])
+        return any(Path(word).name == "luxhw" for word in self.command.split())
 
 
 def usb_serial_paths() -> list[str]:
