@@ -1,0 +1,88 @@
+"""What each release wrote, which every later one must open whole. Add folders; never edit one."""
+
+import json
+import shutil
+import tomllib
+from contextlib import closing
+from functools import reduce
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from luxhw.cli import main
+from luxhw.config.load import load_config
+from luxhw.daemon.store import saved_games
+from luxhw.games import GAMES
+from luxhw.web.devices import Devices
+from tests.harness import Hands
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/expected.json"))
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def folder(request, tmp_path):
+    return shutil.copytree(request.param, tmp_path / "release")
+
+
+@pytest.fixture
+def expected(folder):
+    return json.loads((folder / "expected.json").read_text())
+
+
+def board(name, folder):
+    return closing(Hands(name, folder, (folder / "luxhw.toml").read_text()))
+
+
+def assert_holds(state, expected):
+    """A later release may say more, and list the legal actions in another order."""
+    state, expected = (each | {"legal": sorted(each["legal"])} for each in (state, expected))
+    assert {key: state[key] for key in expected} == expected
+
+
+def settings(table, path=()):
+    for key, value in table.items():
+        yield from (
+            settings(value, (*path, key)) if isinstance(value, dict) else [((*path, key), value)]
+        )
+
+
+def test_every_setting_keeps_its_value(folder):
+    config = load_config(folder / "luxhw.toml")
+    for path, written in settings(tomllib.loads((folder / "luxhw.toml").read_text())):
+        value = reduce(getattr, path, config)
+        if path[-1] == "map":
+            assert value.text == (folder / written).read_text()
+        elif path[-1] == "red_share":
+            assert f"{value:.0%}" == written
+        else:
+            assert (list(value) if isinstance(value, tuple) else value) == written, path
+
+
+def test_each_record_replays_alike(folder, expected):
+    for game, state in expected["finished"].items():
+        result = CliRunner().invoke(main, ["replay", "--json", str(folder / f"{game}.json")])
+        assert_holds(json.loads(result.output), state)
+
+
+def test_each_unfinished_game_resumes(folder, expected):
+    for game, state in expected["unfinished"].items():
+        with board(GAMES[game], folder) as hands:
+            hands.board.resume(hands.find_mode(game), hands.now)
+            assert_holds(hands.game.state.report(), state)
+            assert hands.game.match.seating.players == ("strong", "ordinary")
+
+
+def test_the_pattern_history_preferences_and_pairing_are_kept(folder, expected):
+    with board("forest", folder) as forest:
+        assert forest.store.damage is None
+        assert forest.house.preferences.config.forest.leds.brightness == 0.5
+        assert Devices(forest.store, lambda: 0).owner(expected["token"])
+        forest.start("classic")
+        forest.wait(1)
+        forest.press("red")
+        forest.wait(5)  # longer than the file's reveal_s, within the preference's
+        assert forest.cells("red") == set(map(tuple, expected["red"]))
+    finished = {game.mode: game.data["record"] for game in saved_games(folder, "finished")}
+    records = {game: folder / f"{game}.json" for game in expected["finished"]}
+    assert finished == {game: json.loads(path.read_text()) for game, path in records.items()}
