@@ -13,6 +13,7 @@ from tests.rigs.pi.rig import Transfer
 # Emulation is some twenty times slower than the machine, which may be busy too.
 PATIENCE_S = 600
 LONG_PATIENCE_S = 2400
+SETTLE = "sleep 0.1"  # or the next press would be taken for a bounce of this release
 
 
 def wait_for(condition, what):
@@ -94,7 +95,7 @@ class Machine:
     def tap(self, key):
         """On the faked pin, and so through lgpio and gpiozero."""
         pin = getattr(Buttons(), key)
-        self.sh(f"printf '{pin} 0\\n{pin} 1\\n' >/run/pi/edges")
+        self.sh(f"printf '{pin} 0\\n{pin} 1\\n' >/run/pi/edges; {SETTLE}")
 
     def tap_for_a_change(self, key):
         before = self.view()
@@ -106,7 +107,7 @@ class Machine:
             self.tap_for_a_change("green")
         self.sh(f"echo {Buttons().green} 0 >/run/pi/edges")
         wait_for(lambda: self.view()["screen"] == "menu", "the menu")
-        self.sh(f"echo {Buttons().green} 1 >/run/pi/edges")
+        self.sh(f"echo {Buttons().green} 1 >/run/pi/edges; {SETTLE}")
 
     def choose(self, label):
         items = self.view()["items"]
