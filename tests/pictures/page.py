@@ -12,7 +12,6 @@ from tests.web.visitor import Visitor, chromium
 OUT = Path(__file__).resolve().parents[2] / "docs" / "pictures"
 MAX_BYTES = 400_000
 STILL = 1e-9
-AWAKE = "[play]\nsleep_minutes = 1440"
 
 
 def run_for(served, seconds):
@@ -46,7 +45,7 @@ def main():
     with chromium() as browser:
         for scene in (twin, companion):
             with TemporaryDirectory() as folder:
-                served = Served(Path(folder), AWAKE, speed=STILL, seed=3, demo=scene is twin)
+                served = Served(Path(folder), speed=STILL, seed=3, demo=scene is twin)
                 try:
                     scene(served)
                     save(Visitor(browser, served, "desktop", "forest").page, scene.__name__)

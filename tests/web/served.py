@@ -38,6 +38,7 @@ class Served:
         self._store = Store(folder / "state")
         source = Source(folder / "luxhw.toml", MOCKS + toml)
         preferences = Preferences(build(source), self._store)
+        preferences.change({"play.sleep_minutes": 24 * 60})  # a hurried board would doze off
         self._panels = {name: open_panel(name, preferences.config) for name in ("forest", "arena")}
         self.daemon = Daemon(self._store, preferences, self._panels, source, demo=demo)
         listening = Future()

@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 from tests.web.served import TABLET, until
 
 PEOPLE = ["human", "human"]
-AWAKE = "[play]\nsleep_minutes = 1440\n"
 LAMPS = """() => {
   const { data } = document.querySelector(".lamps").getContext("2d").getImageData(0, 0, 16, 16);
   return [...data];
@@ -49,7 +48,7 @@ def test_a_newcomer_is_shown_green_and_sees_the_boards_own_lights(serve, visit):
 
 @pytest.mark.parametrize("board", ["forest", "arena"])
 def test_holding_with_the_mouse_opens_the_menu(serve, visit, board):
-    served = serve(AWAKE, speed=10)
+    served = serve(speed=10)
     served.begin(board, "lighthouse" if board == "forest" else "lightbringer", PEOPLE)
     visitor = visit(served, "desktop", board)
     visitor.button("Green" if board == "forest" else "Key 0").hover()
@@ -60,7 +59,7 @@ def test_holding_with_the_mouse_opens_the_menu(serve, visit, board):
 
 
 def test_the_keyboard_alone_starts_and_plays_a_game(serve, visit):
-    served = serve(AWAKE, speed=50)
+    served = serve(speed=50)
     visitor = visit(served, "desktop")
     page = visitor.page
 
@@ -87,7 +86,7 @@ def test_the_keyboard_alone_starts_and_plays_a_game(serve, visit):
 
 
 def test_two_pages_and_the_keys_share_one_turn(serve, visit):
-    served = serve(AWAKE, speed=50)
+    served = serve(speed=50)
     served.begin("forest", "lighthouse", PEOPLE)
     phone, tablet = visit(served, "phone"), visit(served, "tablet")
     phone.my_turn()
@@ -100,7 +99,7 @@ def test_two_pages_and_the_keys_share_one_turn(serve, visit):
 
 
 def test_a_tap_on_a_hedge_is_told_why_not(serve, visit):
-    served = serve(AWAKE, speed=100)
+    served = serve(speed=100)
     served.begin("forest", "luxantis", PEOPLE)
     served.my_turn("forest")
     visitor = visit(served, expecting=["409"])
@@ -111,7 +110,7 @@ def test_a_tap_on_a_hedge_is_told_why_not(serve, visit):
 
 
 def test_names_stay_text_and_cannot_break_the_layout(serve, visit):
-    served = serve(AWAKE, speed=50)
+    served = serve(speed=50)
     visitor = visit(served, "phone")
     names = ["<img src=x onerror=a()>", "W" * 24]
     visitor.start("Lighthouse", ["Person", "Person"], names)
@@ -164,7 +163,7 @@ def test_parents_change_settings_and_see_the_boards_health(served, visit):
 
 
 def test_cues_sound_and_prompts_are_spoken_only_once_asked_for(serve, visit):
-    served = serve(AWAKE, speed=50)
+    served = serve(speed=50)
     visitor = visit(served)
     page = visitor.page
     # This Chromium has no voice and no speaker, so listen where the page hands over to them.
@@ -200,9 +199,7 @@ def test_cues_sound_and_prompts_are_spoken_only_once_asked_for(serve, visit):
     ],
 )
 def test_a_game_has_named_controls_rules_and_a_review(serve, visit, board, mode, heading):
-    served = serve(
-        AWAKE + "[lightbringer]\nrounds = 1\n[lighthouse]\nisle = 6\nrock = 3", speed=2000
-    )
+    served = serve("[lightbringer]\nrounds = 1\n[lighthouse]\nisle = 6\nrock = 3", speed=2000)
     served.begin(board, mode, ["ordinary", "ordinary"])
     until(lambda: served.view(board)["finished"])
     served.speed = 50

@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 SHORT = """
 [play]
-sleep_minutes = 1440
 fps = 10
 [luxantis]
 die = ["red", "blue", "black", "shadow", "shadow", "shadow"]

@@ -58,7 +58,7 @@ def test_no_route_or_message_depends_on_a_secret(serve, tmp_path, name):
     assert record(name, 0) != record(name, 1)
     told = []
     for variant in range(3):
-        served = serve("[play]\nsleep_minutes = 1440", speed=100)
+        served = serve(speed=100)
         told.append(everything_told(served, name, variant))
         served.close()
         (tmp_path / "state").rename(tmp_path / f"state-{variant}")

@@ -165,6 +165,7 @@ export function overlay(table) {
 }
 
 export function isScene({ state }, frame, size) {
+  if (state.phase === "placing") return false; // a numeral hides some walls, but never the origins
   const { left, top, scale } = placeOf(state, size);
   return !litAlike(
     frame,

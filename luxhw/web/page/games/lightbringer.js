@@ -6,6 +6,7 @@ import { button, seatList, undo } from "./parts.js";
 
 const HAND_LIMIT = 3;
 const USUAL_PIPS = 5;
+const NO_CARDS = "No cards yet. Light a 2×2 square in one turn to earn glory, and buy one.";
 
 function meter(label, count) {
   const pips = range(Math.max(count, USUAL_PIPS)).map((n) => h("i", { is: { spent: n >= count } }));
@@ -100,6 +101,7 @@ function side(table) {
         "Market",
         market.map((name, place) => card(table, name, "buy", place)),
       ),
+    turn && hand.length === 0 && shelf("Hand", h("p.none", null, NO_CARDS)),
     hand.length > 0 &&
       shelf(
         `Hand, ${hand.length} of ${HAND_LIMIT}`,
