@@ -159,11 +159,12 @@ def _paint_cells(picture: bytearray, body: bytes) -> bool:
 def _paint_palette(picture: bytearray, body: bytes) -> bool:
     if not body or not 1 <= body[0] <= 16 or len(body) != 1 + body[0] * 3 + MAX_PIXELS // 2:
         return False
-    numbers = [number for pair in body[1 + body[0] * 3 :] for number in divmod(pair, 16)]
-    for cell, number in enumerate(numbers):
-        if number >= body[0]:
+    colours = [body[at : at + 3] for at in range(1, body[0] * 3, 3)]
+    for place, pair in enumerate(body[1 + body[0] * 3 :]):
+        first, second = divmod(pair, 16)
+        if max(first, second) >= len(colours):
             return False
-        picture[cell * 3 : cell * 3 + 3] = body[1 + number * 3 : 4 + number * 3]
+        picture[place * 6 : place * 6 + 6] = colours[first] + colours[second]
     return True
 
 

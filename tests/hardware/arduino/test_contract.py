@@ -149,6 +149,11 @@ def test_a_senseless_command_is_refused_and_the_session_goes_on(host, kind, body
     assert set(host.chip.frames) == {DARK}
 
 
+def test_a_palette_frame_is_refused_by_the_whole_pair_of_pixels(host):
+    assert host.say(Kind.PALETTE, b"\x01" + RED + b"\x01" * 128).outcome is Outcome.REFUSED
+    assert host.say(Kind.CELLS | SHOW, picture_check(DARK)).outcome is Outcome.DONE
+
+
 def test_the_longest_packet_is_read_and_a_longer_one_is_not(host):
     assert host.say(Kind.CELLS, RED + bytes([199, *range(1, 200)])).outcome is Outcome.DONE
     host.chip.write(seal(Command(Kind.CELLS, 99, 0, RED + bytes([200, *range(1, 201)])).pack()))
