@@ -29,7 +29,7 @@ class Canvas:
             self.pixels[y * self.width + x] = colour
 
     def paint(self, cells: Iterable[Cell], colour: Colour, at: Cell = (0, 0)) -> None:
-        """Colours `cells`, counted from `at`. The fast way: work out a colour once for many."""
+        """Colours `cells`, counted from `at`."""
         pixels, width, height = self.pixels, self.width, self.height
         left, top = at
         for x, y in cells:
@@ -37,6 +37,12 @@ class Canvas:
             y += top
             if 0 <= x < width and 0 <= y < height:
                 pixels[y * width + x] = colour
+
+    def paint_places(self, places: Iterable[int], colour: Colour) -> None:
+        """For many cells in every frame: each place is `y * width + x`, worked out beforehand."""
+        pixels = self.pixels
+        for place in places:
+            pixels[place] = colour
 
     def box(self, x: int, y: int, width: int, height: int, colour: Colour) -> None:
         left, right = max(x, 0), min(x + width, self.width)

@@ -82,7 +82,25 @@ class Probe:
         return edge, self.sent_at
 
     def frame_ms(self, key, seconds, times):
-        """The whole process's CPU for each changed frame, while that key's lights show."""
+        """CPU for each changed frame of that key's lights: scene and output stage, and all."""
+        board, output, stages = self.forest.board, self.forest._output, [0.0]
+
+        def timed(job):
+            def run(argument):
+                began = time.thread_time()
+                result = job(argument)
+                stages[0] += time.thread_time() - began
+                return result
+
+            return run
+
+        whole = self.per_frame(time.process_time, key, seconds, times)
+        board.frame, output.encode = timed(board.frame), timed(output.encode)
+        drawing = self.per_frame(lambda: stages[0], key, seconds, times)
+        del board.frame, output.encode
+        return drawing, whole
+
+    def per_frame(self, clock, key, seconds, times):
         cpu = frames = 0
         for _ in range(times):
             self.rest()
@@ -90,9 +108,9 @@ class Probe:
                 self.on_loop(lambda: self.forest.board.sleep(self.forest.now()))
             self.on_loop(lambda: (self.forest.key(key, True), self.forest.key(key, False)))
             time.sleep(0.2)  # past the press, its save and the flash's steady white
-            cpu, frames = cpu - time.process_time(), frames - self.frames
+            cpu, frames = cpu - clock(), frames - self.frames
             time.sleep(seconds)
-            cpu, frames = cpu + time.process_time(), frames + self.frames
+            cpu, frames = cpu + clock(), frames + self.frames
         return cpu * 1e3 / frames
 
     def keep_arena_busy(self):

@@ -70,8 +70,12 @@ def quiet(folder, presses):
             "page_mib": with_page["mib"],
             "page_wakeups": with_page["wakeups"],
             **percentiles(sent - edge for _, edge, sent in _presses(daemon, presses)),
-            "frame_ms": daemon.ask("frame_ms", "green", 0.38, 6),
-            "vortex_frame_ms": daemon.ask("frame_ms", "black", 4, 1),
+            **dict(
+                zip(("flash", "whole_flash"), daemon.ask("frame_ms", "green", 0.38, 6), strict=True)
+            ),
+            **dict(
+                zip(("vortex", "whole_vortex"), daemon.ask("frame_ms", "black", 4, 1), strict=True)
+            ),
         }
 
 

@@ -1,6 +1,5 @@
 """How a pattern looks: ghost lights, fireflies and the vortex, in classic and guided play."""
 
-from collections.abc import Iterable
 from math import atan2, hypot, tau
 
 from luxhw.games.luxantis import colours
@@ -14,6 +13,8 @@ from luxhw.light.motion import ease, pulse, ramp
 
 # Cells that shimmer in step, so that a frame works out a few colours and not one for each cell.
 Swarms = list[list[Cell]]
+# The same, as places on the canvas.
+Placed = list[list[int]]
 _SWARMS = 6
 _FADE_S = 0.3
 _WARNING_HZ = 2.0
@@ -36,7 +37,7 @@ class Lights:
             self._specks[(x * x * 7 + y * y * 3 + x * y + 5 * x + y) % 31 % _SWARMS].append((x, y))
 
     def of(self, red: Pattern) -> "Show":
-        return Show(self._stage, self.at, _split(self._arms, red), _split(self._specks, red))
+        return Show(self._stage, self._split(self._arms, red), self._split(self._specks, red))
 
     def draw_whirl(self, canvas: Canvas, elapsed: float) -> None:
         """A vortex that has no colours yet."""
@@ -44,21 +45,22 @@ class Lights:
             level = pulse(elapsed, 1.5, low=0.0, phase=index / _SWARMS)
             canvas.paint(cells, dim(colours.SHADOW, level * level), self.at)
 
-
-def _split(swarms: Iterable[list[Cell]], red: Pattern) -> tuple[Swarms, Swarms]:
-    return (
-        [[cell for cell in swarm if cell in red] for swarm in swarms],
-        [[cell for cell in swarm if cell not in red] for swarm in swarms],
-    )
+    def _split(self, swarms: Swarms, red: Pattern) -> tuple[Placed, Placed]:
+        width = self._stage.width
+        first = self.at[1] * width + self.at[0]
+        return (
+            [[first + y * width + x for x, y in swarm if (x, y) in red] for swarm in swarms],
+            [[first + y * width + x for x, y in swarm if (x, y) not in red] for swarm in swarms],
+        )
 
 
 class Show:
     """One pattern, ready to draw. Each drawing takes the seconds since it began."""
 
     def __init__(
-        self, stage: Stage, at: Cell, arms: tuple[Swarms, Swarms], specks: tuple[Swarms, Swarms]
+        self, stage: Stage, arms: tuple[Placed, Placed], specks: tuple[Placed, Placed]
     ) -> None:
-        self._stage, self._at, self._arms, self._specks = stage, at, arms, specks
+        self._stage, self._arms, self._specks = stage, arms, specks
 
     def draw(self, canvas: Canvas, button: str, elapsed: float, seconds: float) -> None:
         """What `button` shows for `seconds`: "red", "blue", or the vortex for "black"."""
@@ -84,30 +86,30 @@ class Show:
         return colours.GHOST_LIGHT_COLOURBLIND if self._stage.colourblind else colours.GHOST_LIGHT
 
     def _red(
-        self, canvas: Canvas, swarms: Swarms, elapsed: float, cycles: float, level: float
+        self, canvas: Canvas, swarms: Placed, elapsed: float, cycles: float, level: float
     ) -> None:
         if self._stage.colourblind:  # danger throbs as one, and safety stands still
             self._steady(canvas, swarms, self._ghost_light, level * pulse(elapsed, 1.2, low=0.45))
         else:
             self._shimmer(canvas, swarms, self._ghost_light, cycles, level)
 
-    def _blue(self, canvas: Canvas, swarms: Swarms, cycles: float, level: float) -> None:
+    def _blue(self, canvas: Canvas, swarms: Placed, cycles: float, level: float) -> None:
         if self._stage.colourblind:
             self._steady(canvas, swarms, colours.FIREFLY, level)
         else:
             self._shimmer(canvas, swarms, colours.FIREFLY, cycles, level)
 
-    def _steady(self, canvas: Canvas, swarms: Swarms, colour: Colour, level: float) -> None:
+    def _steady(self, canvas: Canvas, swarms: Placed, colour: Colour, level: float) -> None:
         colour = dim(colour, level)
-        for cells in swarms:
-            canvas.paint(cells, colour, self._at)
+        for places in swarms:
+            canvas.paint_places(places, colour)
 
     def _shimmer(
-        self, canvas: Canvas, swarms: Swarms, colour: Colour, cycles: float, level: float
+        self, canvas: Canvas, swarms: Placed, colour: Colour, cycles: float, level: float
     ) -> None:
-        for index, cells in enumerate(swarms):
+        for index, places in enumerate(swarms):
             glimmer = pulse(cycles, low=0.65, phase=index / _SWARMS)
-            canvas.paint(cells, dim(colour, level * glimmer), self._at)
+            canvas.paint_places(places, dim(colour, level * glimmer))
 
 
 def show_seconds(stage: Stage, button: str) -> float:
