@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from luxhw.cli.options import config_option, state_option
+from luxhw.daemon.lean import without_openssl
 from luxhw.errors import LuxError
 
 if TYPE_CHECKING:
@@ -21,7 +22,8 @@ log = logging.getLogger(__name__)
 @state_option
 def command(config_path: Path | None, state_dir: Path) -> None:
     """Run the boards on the configured hardware."""
-    from luxhw.daemon.startup import run_daemon
+    with without_openssl():
+        from luxhw.daemon.startup import run_daemon
 
     run_daemon(config_path, state_dir, _serve_if_possible)
 

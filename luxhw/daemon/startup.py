@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from luxhw import places
 from luxhw.config.load import Source, build
 from luxhw.config.model import Config
+from luxhw.daemon.lean import without_openssl
 from luxhw.daemon.notify import start_logging
 from luxhw.daemon.panels import open_panel
 from luxhw.daemon.preferences import Preferences
@@ -56,7 +57,8 @@ def run_daemon(
             canvas = Canvas(matrix.width, matrix.height)
             draw_ready(canvas, 0)
             panel.show(OutputStage(matrix).encode(canvas.frame()))
-            _import_asyncio_without_tls()
+            with without_openssl():
+                import asyncio  # noqa: F401
 
         from luxhw.daemon.daemon import Daemon
 
@@ -68,16 +70,6 @@ def run_daemon(
         finally:
             for number in STOP_SIGNALS:  # a second signal must not leave the lights on
                 signal.signal(number, signal.SIG_IGN)
-
-
-def _import_asyncio_without_tls() -> None:
-    """asyncio loads OpenSSL if it can: megabytes that the daemon has no use for."""
-    if "ssl" not in sys.modules:
-        sys.modules["ssl"] = None  # type: ignore[assignment]
-        try:
-            import asyncio  # noqa: F401
-        finally:
-            del sys.modules["ssl"]
 
 
 def _configure(path: Path | None, store: Store, fall_back: bool) -> tuple[Source, Config, str]:

@@ -7,7 +7,10 @@ import threading
 import time
 
 from luxhw.cli import main
-from luxhw.hardware.forest import ForestPanel
+from luxhw.daemon.lean import without_openssl
+
+with without_openssl():  # as `luxhw run` imports it
+    from luxhw.hardware.forest import ForestPanel
 
 
 def answer(value):

@@ -4,6 +4,7 @@ import json
 import signal
 import socket
 import time
+from pathlib import Path
 
 import pytest
 
@@ -133,3 +134,11 @@ def test_status_with_no_daemon_says_how_to_start_one():
         result = luxhw("status", "--port", unused.getsockname()[1])
     assert result.returncode == 1
     assert "systemctl start luxhw" in result.stderr
+
+
+def test_with_the_page_off_the_daemon_loads_no_openssl(tmp_path):
+    with DaemonProcess(tmp_path, MOCK + "enabled = false") as daemon:
+        daemon.logged("is ready")
+        mapped = Path(f"/proc/{daemon.process.pid}/maps").read_text()
+    assert "pydantic" in mapped
+    assert "/_ssl." not in mapped
