@@ -27,4 +27,6 @@ def command(
     port = port or daemon_port(config_path)
     for board, key in (known[word.lower()] for word in wanted):
         body = {"key": key, "hold_ms": hold_ms} if hold_ms else {"key": key}
-        ask(port, f"/api/boards/{board}/press", body, timeout_s=10 + hold_ms / 1000)
+        answer = ask(port, f"/api/boards/{board}/press", body, timeout_s=10 + hold_ms / 1000)
+        if answer.get("refusal"):
+            click.echo(f"{key}: {answer['refusal']}")

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,8 @@ from luxhw.config.explain import explain_syntax
 
 MAX_NESTING = 8
 _MAX_BAD_LINES = 20
+_HEADING = re.compile(r"\s*\[+\s*[^\W\d]")
+_STATEMENT = re.compile(rf"{_HEADING.pattern}|[^=#]*=")
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,9 @@ class Document:
         )
         self._lines = self.text.split("\n")
         self.problems: list[Problem] = []
-        self.data = self._parse() if self._is_shallow() else {}
+        # False if whole tables were lost, so that `data` misleads about the settings together.
+        self.whole = self._is_shallow()
+        self.data = self._parse() if self.whole else {}
 
     def line_of(self, key: str) -> int | None:
         """The key's line, or else that of the nearest table that holds it."""
@@ -76,26 +81,37 @@ class Document:
             except (ValueError, RecursionError) as error:
                 reason, _, place = str(error).partition(" (at ")
             found = re.match(r"line (\d+)", place)
-            # The parser stops where a list or a string should have closed. Blame where it opened.
-            number, above = _whole_lines(lines, int(found[1]) if found else len(lines))
-            line = lines[number - 1]
-            key = self._keys().get(number, "")
-            self.problems.append(Problem(number, key, explain_syntax(line, reason)))
-            if line.lstrip().startswith("[") or line.count("[") != line.count("]"):
-                return above  # without this line, those below would be misread
-            lines[number - 1] = ""
+            self._leave_out(lines, int(found[1]) if found else len(lines), reason)
+        self.whole = False
         return {}
 
+    def _leave_out(self, lines: list[str], stop: int, reason: str) -> None:
+        """Blanks the statement in which the parser stopped; of a heading, its whole table."""
+        start = _statement_start(lines, stop)
+        line = lines[start - 1]
+        # A list that is never closed shows only at the next statement. Blame its beginning.
+        inside = start < stop < len(lines) and not _STATEMENT.match(lines[stop - 1])
+        key = self._keys().get(start, "")
+        self.problems.append(Problem(stop if inside else start, key, explain_syntax(line, reason)))
+        heading = _HEADING.match(line)
+        self.whole &= not heading
+        lines[start - 1] = ""
+        if heading or line.count("[") != line.count("]"):
+            while start < len(lines) and not (_HEADING if heading else _STATEMENT).match(
+                lines[start]
+            ):
+                lines[start] = ""
+                start += 1
 
-def _whole_lines(lines: list[str], number: int) -> tuple[int, dict[str, Any]]:
-    """The last line, up to `number`, above which all parses; and what that gives."""
-    starts = [n for n in range(number, 0, -1) if n == number or "=" in lines[n - 1]]
+
+def _statement_start(lines: list[str], stop: int) -> int:
+    """The last line, up to `stop`, above which all parses."""
+    starts = [n for n in range(stop, 0, -1) if n == stop or _STATEMENT.match(lines[n - 1])]
     for start in starts[:_MAX_BAD_LINES]:
-        try:
-            return start, tomllib.loads("\n".join(lines[: start - 1]))
-        except (ValueError, RecursionError):
-            continue
-    return number, {}
+        with suppress(ValueError, RecursionError):
+            tomllib.loads("\n".join(lines[: start - 1]))
+            return start
+    return stop
 
 
 def _dotted(name: str) -> str:

@@ -85,12 +85,22 @@ def explain_syntax(line: str, reason: str) -> str:
         return "The value is missing. Give one, or remove the line for the default."
     if re.search("[\u2018\u2019\u201c\u201d\u201e]", value):
         return 'These are curly quotes. Type straight ones: "like this".'
+    if re.fullmatch(r"\w+( +\w+)+", name):
+        return f"A name has no spaces. Write {'_'.join(name.split())}."
+    if tail := re.fullmatch(r'([\w.]+|"[^"]*")\s*(,|;.*|//.*)', value):
+        return f"Remove what follows {tail[1]}, or start a comment with #."
+    if re.fullmatch(r"[1-9]\d?[, ]\d{3}", value):
+        return f"Write this number as {re.sub('[, ]', '', value)}."
     if number := re.fullmatch(r"(\d*)[,.](\d+)", value):
         return f"Write this number as {int(number[1] or 0)}.{number[2]}."
     if re.fullmatch(r"0\d+", value):
         return f"Write this number as {value.lstrip('0') or 0}."
+    if unit := re.fullmatch(r"([\d.]+) ?[a-zA-Z]+", value):
+        return f"Write the number alone, in the unit that the name gives: {unit[1]}."
+    if re.fullmatch(r"\d+( *, *\d+)+", value):
+        return f"A list needs brackets. Write {name} = [{value}]."
     if "\\" in value:
         return "A backslash starts an escape here. Use / in a path."
-    if value[0] not in "\"'[{" and "statement" not in reason.replace("after a statement", ""):
+    if re.fullmatch(r"[\w.-]+", name) and value[0] not in "\"'[{":
         return f'Text needs quotes. Write {name} = "{value}".'
     return f"This is not valid TOML ({reason}). Check its quotes, brackets and commas."

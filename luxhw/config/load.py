@@ -1,5 +1,6 @@
 """Reads a config, and reports all of its mistakes at once."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -69,11 +70,16 @@ def build(source: Source, known_good: object = None) -> Config:
     document = Document(source.text)
     problems = list(document.problems)
     config = _validate(source, document, problems)
-    if config and (problems or source.to_json() != known_good):
+    if config and document.whole and (problems or source.to_json() != known_good):
         from luxhw.config import checks
 
         # A bad value was replaced by its default, which is not to blame for what follows.
         spoilt = {problem.key for problem in problems if problem.key}
+        spoilt |= {
+            f"{problem.key.rpartition('.')[0]}.{meant[1]}"
+            for problem in problems
+            if (meant := re.search(r"Did you mean (\w+)", problem.message))
+        }
         resized = any(key.endswith((".width", ".height")) for key in spoilt)
         problems += [
             Problem(document.line_of(error.key), error.key, str(error))

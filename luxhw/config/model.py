@@ -18,7 +18,8 @@ BOARDS = ("forest", "arena")
 
 class PlaySettings(Section):
     palette: Annotated[Literal["standard", "colourblind"], AnyCase] = "standard"
-    sleep_minutes: Annotated[Number, Field(gt=0, le=24 * 60)] = 15.0
+    # Any less, and the board would fall asleep on the way to its menu.
+    sleep_minutes: Annotated[Number, Field(ge=0.1, le=24 * 60)] = 15.0
     fps: Annotated[Whole, Field(ge=10, le=120)] = 60
 
 

@@ -28,6 +28,7 @@ from luxhw.games.play import Play
 from luxhw.games.rules import Json
 from luxhw.games.seating import Seating
 from luxhw.light.canvas import Canvas, Frame
+from luxhw.light.colour import BLACK
 
 log = logging.getLogger(__name__)
 
@@ -171,9 +172,11 @@ class Board:
     def work(self, now: float) -> bool:
         """A slice of the game's slow work. True while there is more."""
         try:
-            return self.game is not None and self.game.work()
+            if self.game is not None and self.game.work():
+                return True
         except Exception as error:
             self._caught(error, now)
+        self.shelf.survived()
         return False
 
     def frame(self, now: float) -> Frame:
@@ -183,6 +186,8 @@ class Board:
             self._feedback.draw(canvas, now, self._gestures.pending(now))
         except Exception as error:
             self._caught(error, now)
+            canvas.fill(BLACK)
+            self._front.draw(canvas, self._time(now))
         return canvas.frame()
 
     def next_due(self, now: float) -> float | None:

@@ -4,7 +4,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -125,9 +125,8 @@ class Database:
                 "coalesce(?, status) AND id = coalesce(?, id) ORDER BY serial DESC",
                 (status, game_id),
             ).fetchall()
-            return [
-                SavedGame(n, mode, how, json.loads(data), at) for n, mode, how, data, at in rows
-            ]
+        games = (_game(*row) for row in rows)
+        return [game for game in games if status in (None, game.status)]
 
     def write(self, notes: Mapping[str, Any], games: Mapping[int, SavedGame]) -> None:
         """All of it or none."""
@@ -149,6 +148,14 @@ class Database:
 
     def close(self) -> None:
         self._connection.close()
+
+
+def _game(number: int, mode: str, status: Status, text: str, saved_at: int) -> SavedGame:
+    """One spoilt game does not take the others with it."""
+    with suppress(ValueError):
+        if isinstance(data := json.loads(text), dict):
+            return SavedGame(number, mode, status, data, saved_at)
+    return SavedGame(number, mode, "set aside", {"damaged": str(text)}, saved_at)
 
 
 def set_aside(folder: Path) -> Path:

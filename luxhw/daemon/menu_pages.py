@@ -52,8 +52,8 @@ def _brightness(board: "Board") -> Page:
         Item(
             f"{level:.0%}",
             icons.glow(number),
-            lambda now: None,
-            partial(preferences.change, {key: level}),
+            lambda now: preferences.change({key: preferences.values()[key]}),
+            partial(preferences.change, {key: level}, keep=False),
         )
         for number, level in enumerate(levels)
     ]

@@ -49,15 +49,16 @@ class Preferences:
     def values(self) -> dict[str, Any]:
         return {key: _value(self.config, key) for key in ADJUSTABLE}
 
-    def change(self, values: Mapping[str, Any]) -> None:
-        """All or none. Raises `SettingError`."""
+    def change(self, values: Mapping[str, Any], keep: bool = True) -> None:
+        """All or none. Raises `SettingError`. What is not kept is only being tried."""
         for key in values:
             if key not in ADJUSTABLE:
                 raise SettingError(
                     key, f"Only these change while running: {', '.join(ADJUSTABLE)}."
                 )
         self.config = _changed(self.config, values)
-        self._keep()
+        if keep:
+            self._keep()
         for watcher in self.watchers:
             watcher()
 

@@ -131,8 +131,11 @@ class Runner:
         """One slice for each turn of the loop, so that a press waits for one slice at most."""
         if not self._stopped and self.board.work(self.now()):
             self._worker = self._loop.call_soon(self._work)
+            return
+        self._worker = None
+        if self.board.stamp != self._stamp:
+            self.refresh()
         else:
-            self._worker = None
             self._schedule(self.now())
 
     def _preferences_changed(self) -> None:

@@ -57,6 +57,8 @@ class Shelf:
                 self._set_aside(mode)
             else:
                 self._store.put(f"mode.{self._board}", mode.id)
+                if not recorded:  # it may have had to start afresh
+                    self.save(mode, play)
                 return play
         if recorded:
             raise Refused(f"There is no game of {mode.title} to go on with.")
@@ -75,7 +77,7 @@ class Shelf:
         return None
 
     def _resume_guarded(self, mode: Mode, now: float) -> Play:
-        """Counts on the card each resume that never returned: a hang, or a dead process."""
+        """Counts on the card each resume that was never `survived`: a hang, or a dead process."""
         if not self.is_unfinished(mode):
             return self.resume(mode, now)
         key = f"resumes.{self._board}"
@@ -86,9 +88,11 @@ class Shelf:
         else:
             self._store.put(key, fatal + 1)
             self._store.flush()
-        try:
-            return self.resume(mode, now)
-        finally:
+        return self.resume(mode, now)
+
+    def survived(self) -> None:
+        """The resumed game has done all that it does with nobody there."""
+        if self._store.get(key := f"resumes.{self._board}"):
             self._store.put(key, 0)
 
     def _set_aside(self, mode: Mode) -> None:

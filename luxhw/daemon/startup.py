@@ -74,15 +74,18 @@ def run_daemon(
 
 def _configure(path: Path | None, store: Store, fall_back: bool) -> tuple[Source, Config, str]:
     """The config, or else the last one at this path that worked, with a warning."""
-    good = store.get("config")
+    good, where = store.get("config"), (path or places.CONFIG).absolute()
+    fall_back = fall_back and isinstance(good, dict) and good.get("path") == str(where)
     try:
         source = Source.read(path)
+        # As a pulled plug can leave it. The defaults might ask more of the supply than it has.
+        if fall_back and good["text"] and not source.text:
+            raise LuxError(f"{where}: is missing or empty. For the defaults, put a lone # in it.")
         config = build(source, known_good=good)
         source.path = source.path.absolute()
         return source, config, ""
     except LuxError as error:
-        where = (path or places.CONFIG).absolute()
-        if not (fall_back and isinstance(good, dict) and good.get("path") == str(where)):
+        if not fall_back:
             raise
         source = Source(where, good["text"], dict(good["files"]))
         warning = (

@@ -110,7 +110,8 @@ class Store:
             str(error)
             if isinstance(error, TooNew)
             else f"{self.folder} cannot be written ({error}). Check that the card is neither "
-            "full nor read-only, and that this user may write there."
+            "full nor read-only, that this user may write there, and that no other program "
+            "has the file open."
         )
         if self.unsaved is None:
             log.warning("Play goes on unsaved. %s", cause)
@@ -161,7 +162,13 @@ class Store:
 
 def _lock(folder: Path) -> int:
     """Locks the folder itself, which works on a read-only card and ends with the process."""
-    handle = os.open(folder, os.O_RDONLY)
+    try:
+        handle = os.open(folder, os.O_RDONLY)
+    except PermissionError:
+        raise LuxError(
+            f"{folder} belongs to another user, most likely the service. Stop that (sudo "
+            "systemctl stop luxhw), and choose a folder of your own with --state-dir."
+        ) from None
     try:
         fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:

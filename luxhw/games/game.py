@@ -6,7 +6,7 @@ from random import Random
 from typing import Generic
 
 from luxhw.games.bot import Bot, StateT
-from luxhw.games.match import Match
+from luxhw.games.match import Match, never_refused
 from luxhw.games.play import Play
 from luxhw.games.rules import CHANCE, Json
 from luxhw.games.seating import Seating, Strength
@@ -90,6 +90,7 @@ class Game(Mode, Generic[StateT]):
     def resume(self, stage: Stage, saved: Json, now: float) -> Play:
         record = saved["record"]
         match = Match(self, record["setup"], Seating.from_json(saved["seating"]), stage.rng)
-        for action in record["actions"]:
-            match.apply(action)
+        with never_refused():
+            for action in record["actions"]:
+                match.apply(action)
         return self.table(stage, match, now)

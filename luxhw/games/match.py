@@ -1,5 +1,7 @@
 """One game being played: its record, its state, its computer players, and undo."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from random import Random
 from typing import TYPE_CHECKING, Generic
 
@@ -12,6 +14,15 @@ if TYPE_CHECKING:
     from luxhw.games.game import Game
 
 RECORD_FORMAT = 1
+
+
+@contextmanager
+def never_refused() -> Iterator[None]:
+    """An illegal action from a saved record, chance or a bot is a fault, and no player's slip."""
+    try:
+        yield
+    except Refused as refusal:
+        raise ValueError(f"An action that nobody typed is illegal: {refusal}") from refusal
 
 
 class Match(Generic[StateT]):

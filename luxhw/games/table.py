@@ -12,7 +12,7 @@ from typing import Generic
 
 from luxhw.errors import Refused
 from luxhw.games.bot import StateT, Thought
-from luxhw.games.match import Match
+from luxhw.games.match import Match, never_refused
 from luxhw.games.play import Play
 from luxhw.games.rules import CHANCE, Json
 from luxhw.games.stage import Stage
@@ -154,10 +154,12 @@ class Table(Play, Generic[StateT]):
             self._end_clip(self._since + clip.seconds)
         if self._clips or now < self._since + self.pause_s():
             return
+        action = self._choice
         if self.state.to_act == CHANCE:
-            self.act(self.match.game.chance(self.state, self.stage, self.match.seating), now)
-        elif self._choice is not None:
-            self.act(self._choice, now)
+            action = self.match.game.chance(self.state, self.stage, self.match.seating)
+        if action is not None:
+            with never_refused():
+                self.act(action, now)
 
     def work(self) -> bool:
         if self._choice is not None or not self.match.bot_to_act:

@@ -84,6 +84,28 @@ def test_every_mistake_is_told_at_once_with_its_line_key_and_fix():
         ("[forest.leds]\ngamma = nan", "2: forest.leds.gamma: NaN is not a number"),
         ("[forest.leds]\nwidth = 16.5", "2: forest.leds.width: 16.5 is not a whole number"),
         ("[forest]\nenabled = false\n[arena]\nenabled = false", "2: forest.enabled: Both boards"),
+        (
+            "[forest.leds]\nmax_milliamps = 1,500",
+            "2: forest.leds.max_milliamps: Write this number as 1500.",
+        ),
+        (
+            "[forest.leds]\nmax_milliamps = 900mA",
+            "2: forest.leds.max_milliamps: Write the number alone",
+        ),
+        (
+            "[forest.leds]\nmax milliamps = 900",
+            "2: forest.leds.max milliamps: A name has no spaces",
+        ),
+        ("[forest.leds]\ngamma = 2.0,", "2: forest.leds.gamma: Remove what follows 2.0"),
+        ("[forest.leds]\ngamma = 2 ; dim", "2: forest.leds.gamma: Remove what follows 2,"),
+        ("[lighthouse]\ndiscs = 1,2,3,4,5,6", "2: lighthouse.discs: A list needs brackets"),
+        (
+            "[forest.leds]\nindex_map = [\n[0],\n[1 2],\n]\n",
+            "4: forest.leds.index_map: This is not",
+        ),
+        ("[forest.buttons]\ngreen = 27\nrde = 17", "3: forest.buttons.rde: There is no such"),
+        ('luxantis.map = "21x21"\n[forest.leds]\nwidht = 21\nheight = 21', "3: forest.leds.widht"),
+        ('luxantis.map = "21x21"\n[forest.leds\nwidth = 21\nheight = 21', "2: This is no table"),
         ("a = " + "[" * 5000, "1: This nests deeper than the limit of 8"),
         ("a." * 20_000 + "a = 1", "1: This nests deeper than the limit of 8"),
         ("[web]\nport = " + "9" * 5000, "2: web.port:"),
@@ -93,6 +115,11 @@ def test_every_mistake_is_told_at_once_with_its_line_key_and_fix():
 def test_one_mistake_gets_one_message(text, start):
     (line,) = complaints(text)
     assert line.startswith(f"luxhw.toml:{start}")
+
+
+def test_a_bad_heading_hides_no_other_table():
+    found = complaints("[web]\n[web]\nport = 1\n[arena\nport = 1\n[play]\nfsp = 1")
+    assert [line.split(":")[1] for line in found] == ["2", "4", "7"]
 
 
 def test_a_bad_pin_does_not_make_its_default_clash():

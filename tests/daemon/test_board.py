@@ -6,6 +6,7 @@ from luxhw.daemon.ready import READY_S
 from luxhw.daemon.shelf import MAX_FATAL_RESUMES
 from luxhw.daemon.store import saved_games
 from luxhw.errors import Refused
+from luxhw.games.match import Match
 from luxhw.light.palette import REFUSAL
 
 
@@ -163,6 +164,11 @@ def test_an_exception_in_a_game_is_logged_with_its_record_and_leads_to_the_menu(
     assert forest.game.match.actions == [shuffle]
 
 
+def test_the_very_frame_that_fails_shows_the_sign(forest):
+    lighthouse(forest).game.draw = fail
+    assert any(forest.board.frame(forest.now))
+
+
 def test_a_saved_game_that_crashes_on_resume_is_set_aside(forest, monkeypatch):
     monkeypatch.setattr(type(lighthouse(forest).game), "draw", fail)
     forest.restart()
@@ -172,12 +178,41 @@ def test_a_saved_game_that_crashes_on_resume_is_set_aside(forest, monkeypatch):
     assert [game.status for game in saved_games(forest.folder)] == ["set aside"]
 
 
-def test_a_saved_game_that_kills_the_process_causes_no_crash_loop(forest, monkeypatch):
+def test_a_saved_game_with_an_illegal_action_is_set_aside(forest):
+    saved = lighthouse(forest).game.saved()
+    saved["record"]["actions"].append("forward")
+    forest.store.save_game("lighthouse", saved)
+    forest.restart()
+    assert forest.store.unfinished("lighthouse") is None
+
+
+def test_a_bot_that_cheats_is_a_fault_and_not_refused_for_ever(forest, monkeypatch):
+    def cheat(_):
+        yield
+        return "win"
+
+    monkeypatch.setattr(Match, "think", cheat)
+    forest.forgiving = True
+    forest.start("lighthouse", ["ordinary", "human"])
+    forest.wait_until(lambda: forest.screen == "trouble")
+    assert forest.board.faults == 1
+
+
+def test_the_pattern_drawn_for_a_new_map_is_saved(forest):
+    patterns = []
+    for _ in range(2):
+        forest.restart('[luxantis]\nmap = "8x8"')
+        patterns.append(forest.game.saved())
+    assert patterns[0] == patterns[1]
+
+
+@pytest.mark.parametrize("method", ["__init__", "work"])
+def test_a_saved_game_that_kills_the_process_causes_no_crash_loop(forest, monkeypatch, method):
     def die(*_):
         forest.store.close()  # nothing after this reaches the card
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(type(lighthouse(forest).board.mode), "resume", die)
+    monkeypatch.setattr(type(lighthouse(forest).game), method, die)
     for _ in range(MAX_FATAL_RESUMES):
         with pytest.raises(KeyboardInterrupt):
             forest.restart()

@@ -93,6 +93,14 @@ def test_brightness_shows_as_it_is_browsed_and_black_takes_it_back(forest):
     assert brightness(forest) == 0.3
 
 
+def test_a_brightness_that_was_only_tried_is_not_saved(forest):
+    forest.open_menu()
+    forest.pick("Brightness")
+    forest.press("blue", "blue")
+    forest.restart()
+    assert brightness(forest) == 0.3
+
+
 def test_an_accepted_brightness_persists_until_the_file_is_edited(forest):
     forest.open_menu()
     forest.pick("Brightness", "10%")

@@ -61,7 +61,8 @@ def test_a_broken_edit_falls_back_to_the_last_config_and_its_map(tmp_path):
     with DaemonProcess(tmp_path, config) as daemon:
         daemon.status()
         daemon.stop()
-    for edit, blamed in ((config.replace("0.7", "0,7"), "luxhw.toml:4"), (config, "wood.txt:1")):
+    edits = {config.replace("0.7", "0,7"): "luxhw.toml:4", config: "wood.txt:1", "": "empty"}
+    for edit, blamed in edits.items():
         wood.write_text("?")
         with DaemonProcess(tmp_path, edit) as daemon:
             status = daemon.status()

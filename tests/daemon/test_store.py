@@ -96,7 +96,7 @@ def cut_short(path):
 
 def bad_json(path):
     with closing(sqlite3.connect(path)) as connection, connection:
-        connection.execute("UPDATE games SET data = '{oops'")
+        connection.execute("INSERT INTO notes VALUES ('spoilt', '{oops')")
 
 
 def no_table(path):
@@ -117,6 +117,16 @@ def test_damaged_state_is_set_aside_whole_and_saving_starts_afresh(tmp_path, dam
             store.put("fresh", True)
         assert (tmp_path / f"luxhw.db.damaged-{time}").read_bytes() == damaged
         assert inspect(tmp_path).notes == {"fresh": True}
+
+
+def test_one_spoilt_game_does_not_take_the_others_with_it(tmp_path):
+    with opened(tmp_path) as store:
+        store.save_game("lighthouse", GAME)
+        store.save_game("luxantis", GAME)
+    with closing(sqlite3.connect(tmp_path / "luxhw.db")) as connection, connection:
+        connection.execute("UPDATE games SET data = '{oops' WHERE mode = 'lighthouse'")
+    assert list(inspect(tmp_path).unfinished) == ["luxantis"]
+    assert statuses(tmp_path) == ["unfinished", "set aside"]
 
 
 def test_state_from_a_newer_release_is_left_untouched(tmp_path):
