@@ -84,10 +84,11 @@ class Shelf:
         fatal = self._store.get(key, 0)
         fatal = fatal if isinstance(fatal, int) else 0
         if fatal >= MAX_FATAL_RESUMES:
-            self._set_aside(mode)
-        else:
-            self._store.put(key, fatal + 1)
-            self._store.flush()
+            # Not set aside: a loose plug looks just the same.
+            self._store.put(f"mode.{self._board}", None)
+            raise Refused(f"The last {fatal} starts ended as it resumed. It waits in the menu.")
+        self._store.put(key, fatal + 1)
+        self._store.flush()
         return self.resume(mode, now)
 
     def survived(self) -> None:

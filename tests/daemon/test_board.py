@@ -216,8 +216,10 @@ def test_a_saved_game_that_kills_the_process_causes_no_crash_loop(forest, monkey
     for _ in range(MAX_FATAL_RESUMES):
         with pytest.raises(KeyboardInterrupt):
             forest.restart()
-    forest.restart()
-    assert forest.board.mode.id == "classic"
+    for _ in range(2):
+        forest.restart()
+        assert forest.board.mode.id == "classic"
+    assert forest.store.unfinished("lighthouse")
 
 
 def test_many_ordinary_restarts_set_nothing_aside(forest):
