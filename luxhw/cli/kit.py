@@ -1,13 +1,13 @@
 """`luxhw kit`: the overlays, cards, pieces and guides, as one PDF."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from luxhw.cli.options import config_option
 from luxhw.errors import LuxError
+from luxhw.wholefile import write_whole
 
 
 @click.command("kit")
@@ -59,13 +59,4 @@ def _save(out: Path, data: bytes) -> None:
             raise LuxError(f"{out}: exists and is not a PDF. Choose another name, such as kit.pdf.")
         if not os.access(target, os.W_OK):
             raise LuxError(f"{out}: is read-only. Choose another name, or remove it first.")
-    draft = target.with_name(f".luxhw-kit-{os.getpid()}.part")
-    try:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    write_whole(target, data)

@@ -9,6 +9,7 @@ import click
 from luxhw.games import find_game
 from luxhw.games.record import Record, RecordError, read_record
 from luxhw.games.rules import CHANCE, State
+from luxhw.games.words import listed
 
 _MAX_LEGAL_SHOWN = 12
 
@@ -59,8 +60,8 @@ def _standing(state: State) -> str:
     if state.winners is not None:
         if not state.winners:
             return "The game is lost."
-        *others, last = map(str, state.winners)
-        return f"Seats {', '.join(others)} and {last} win." if others else f"Seat {last} wins."
+        seats = listed(map(str, state.winners))
+        return f"Seats {seats} win." if len(state.winners) > 1 else f"Seat {seats} wins."
     if state.to_act == CHANCE:
         return "Chance acts next."
     legal = state.legal()

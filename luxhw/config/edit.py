@@ -1,11 +1,8 @@
 """Changes settings in a config file, and keeps its comments and its layout."""
 
 import os
-import shutil
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 import tomlkit
@@ -14,6 +11,7 @@ from luxhw.config.document import Document
 from luxhw.config.load import parse_config
 from luxhw.errors import LuxError
 from luxhw.textfile import read_text
+from luxhw.wholefile import write_whole
 
 
 def check_writable(path: Path) -> None:
@@ -39,31 +37,11 @@ def write_settings(path: Path, table: str, settings: Mapping[str, Any]) -> None:
     text = tomlkit.dumps(document)
     parse_config(text, path)
     try:
-        _replace(path.resolve(), text)
+        newline = "\r\n" if b"\r" in path.read_bytes() else "\n"
+        write_whole(path, text.replace("\n", newline).encode())
     except OSError as error:
         lines = tomlkit.dumps({key: value for key, value in settings.items() if value is not None})
         raise LuxError(
             f"{path}: cannot be written ({error.strerror}), and is as it was. "
             f"Put this under [{table}] yourself:\n{lines}"
         ) from None
-
-
-def _replace(path: Path, text: str) -> None:
-    newline = "\r\n" if b"\r" in path.read_bytes() else "\n"
-    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as file:
-        draft = Path(file.name)
-        try:
-            file.write(text.replace("\n", newline).encode())
-            file.flush()
-            shutil.copymode(path, draft)
-            with suppress(PermissionError):  # only root may give a file away
-                os.chown(draft, path.stat().st_uid, path.stat().st_gid)
-            os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)  # the plug may be pulled next
-    finally:
-        os.close(folder)

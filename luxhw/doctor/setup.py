@@ -6,7 +6,6 @@ library until it reads the config, so that a dry run and an uninstall work with 
 
 import argparse
 import difflib
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,6 +15,7 @@ from pathlib import Path
 from luxhw import assets, places
 from luxhw.doctor import bootfiles
 from luxhw.errors import LuxError
+from luxhw.wholefile import write_whole
 
 BOOT_CONFIG = Path("boot/firmware/config.txt")
 CMDLINE = Path("boot/firmware/cmdline.txt")
@@ -169,26 +169,7 @@ def _write(path: Path, text: str) -> None:
     """Whole or not at all: a Pi with half a cmdline.txt does not boot."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(path.name + ".new")
-    try:
-        with draft.open("wb") as file:
-            file.write(text.encode(errors="surrogateescape"))
-            file.flush()
-            if path.exists():
-                old = path.stat()
-                with suppress(OSError):  # the boot partition has neither owners nor modes
-                    draft.chmod(old.st_mode)
-                    os.chown(draft, old.st_uid, old.st_gid)
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
+    write_whole(path, text.encode(errors="surrogateescape"))
 
 
 def main(arguments: list[str], root: Path = Path("/")) -> None:

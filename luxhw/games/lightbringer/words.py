@@ -1,10 +1,11 @@
 """What the page says: what to do, and what has just happened."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from luxhw.games.lightbringer.cards import CARDS
 from luxhw.games.lightbringer.controls import Controls
 from luxhw.games.lightbringer.rules import LightBringerState
+from luxhw.games.words import listed
 
 # A seat's name.
 Names = Callable[[int], str]
@@ -20,13 +21,13 @@ def turn_prompt(controls: Controls, name: str) -> str:
         return f"{name}: {card.title}. {card.text} {aim}{offer}, and D shows the next card."
     choices = ["walk"] * bool(state.walks) + ["shoot"] * bool(state.targets)
     choices += ["use a card"] * any(state.can_buy(card) or state.can_play(card) for card in CARDS)
-    return f"{name}, avatar {turn.avatar}: {_listed([*choices, 'end your turn'], 'or')}."
+    return f"{name}, avatar {turn.avatar}: {listed([*choices, 'end your turn'], 'or')}."
 
 
 def result(state: LightBringerState, names: Names) -> str:
     winners = state.winners or ()
     best = max(state.scores)
-    who = _listed([names(seat) for seat in winners])
+    who = listed([names(seat) for seat in winners])
     if len(winners) > 1:
         return f"{who} share the win, with {best} cells each."
     return f"{who} wins with {best} cells{' and more glory' * (state.scores.count(best) > 1)}."
@@ -57,12 +58,8 @@ def event(before: LightBringerState, action: str, after: LightBringerState, name
         if strike.enclosed:
             deeds.append(f"enclosed {strike.enclosed.bit_count()} more")
         deeds += [f"put out {names(seat)}’s avatar {number}" for seat, number in strike.killed]
-    return f"{name} {_listed(deeds)}."
+    return f"{name} {listed(deeds)}."
 
 
 def _cells(count: int) -> str:
     return "a cell" if count == 1 else f"{count or 'no'} cells"
-
-
-def _listed(items: Sequence[str], last: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else items[0]

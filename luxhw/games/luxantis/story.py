@@ -11,6 +11,7 @@ from luxhw.games.luxantis.woods import Woods, seat_colour
 from luxhw.games.seating import Seating
 from luxhw.games.stage import Stage
 from luxhw.games.table import Clip
+from luxhw.games.words import listed
 from luxhw.light.canvas import Canvas, Cell
 from luxhw.light.motion import blink, ease
 
@@ -181,7 +182,7 @@ class Story:
         shows = {} if before.phase == "opening" else {"die": button}
         yield Clip(seconds, draw, before, _SHOWN[button], shows=shows | {"lights": button})
         if seats := words.caught(before, after):
-            says = f"Back to the clearing, {words.listed(map(self._name, seats))}!"
+            says = f"Back to the clearing, {listed(map(self._name, seats))}!"
             yield Clip(*self._flight(before, seats), before, says, shows=shows)
 
     def _flight(self, state: Quest, seats: list[int]) -> tuple[float, Draw]:

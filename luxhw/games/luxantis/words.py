@@ -1,10 +1,11 @@
 """What the page says of guided play, in sentences that can be read aloud."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from luxhw.games.luxantis.castle import Creature
 from luxhw.games.luxantis.deck import creature_of, object_name
 from luxhw.games.luxantis.rules import Quest
+from luxhw.games.words import listed
 
 Namer = Callable[[int], str]
 
@@ -24,11 +25,6 @@ def beaten(before: Quest, after: Quest) -> tuple[Creature, ...]:
 def newcomers(before: Quest, after: Quest) -> list[Creature]:
     known = {creature.number for creature in before.castle.creatures}
     return [creature for creature in after.castle.creatures if creature.number not in known]
-
-
-def listed(words: Iterable[str]) -> str:
-    *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def needs_of(creature: Creature) -> str:
