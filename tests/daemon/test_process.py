@@ -3,12 +3,15 @@
 import json
 import signal
 import socket
+import subprocess
+import sys
 import time
 from pathlib import Path
 
 import pytest
 
 from luxhw.daemon.store import inspect
+from tests import needs
 from tests.daemon_process import MOCK, DaemonProcess, eventually, luxhw
 
 LONG_REVEAL = MOCK + "[luxantis]\nreveal_s = 30\nvortex_s = 30\n"
@@ -143,3 +146,20 @@ def test_with_the_page_off_the_daemon_loads_no_openssl(tmp_path):
         mapped = Path(f"/proc/{daemon.process.pid}/maps").read_text()
     assert "pydantic" in mapped
     assert "/_ssl." not in mapped
+
+
+def test_on_a_read_only_card_the_saved_pattern_shows_and_play_goes_on_unsaved(tmp_path):
+    own_mounts = [needs.program("unshare", "util-linux"), "--map-root-user", "--mount"]
+    if subprocess.run([*own_mounts, "true"], capture_output=True).returncode:
+        pytest.skip("this user may not have mounts of their own")
+    with DaemonProcess(tmp_path, LONG_REVEAL) as daemon:
+        pattern = reveal(daemon, "red")
+        daemon.stop()
+    read_only = 'mount --bind -o ro state state && exec "$0" -m luxhw "$@"'
+    program = [*own_mounts, "sh", "-c", read_only, sys.executable]
+    with DaemonProcess(tmp_path, LONG_REVEAL, program=program) as daemon:
+        assert reveal(daemon, "red") == pattern
+        daemon.press("green")
+        assert reveal(daemon, "black") != pattern
+        eventually(lambda: not daemon.status()["saving"])
+        assert daemon.log.count("Play goes on unsaved") == 1
