@@ -20,6 +20,7 @@ ADJUSTABLE = (
     "luxantis.vortex_s",
     "luxantis.reveal_s",
     "luxantis.warning_s",
+    "lighthouse.show_s",
     "play.palette",
     "play.sleep_minutes",
 )

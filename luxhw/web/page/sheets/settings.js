@@ -63,6 +63,8 @@ export function settings() {
       slider("The vortex", "luxantis.vortex_s", SECONDS),
       slider("Red flashes for its last", "luxantis.warning_s", { ...SECONDS, min: 0 }),
       slider("Red or blue alone", "luxantis.reveal_s", SECONDS),
+      h("h3", null, "How long Lighthouse shows a disc"),
+      slider("A computer's, or one with no move", "lighthouse.show_s", { ...SECONDS, max: 10 }),
       h("h3", null, "On this device"),
       toggle("Sound cues", "sound", app.choices.sound, () => cue("turn")),
       toggle("Read prompts aloud", "speech", app.choices.speech, () =>
