@@ -56,7 +56,7 @@ class Runner:
         self.refresh()
 
     async def press(self, key: str, hold_s: float = 0) -> None:
-        """A tap, or a hold, by the same way in as a real key. Returns after the release."""
+        """A tap or a hold that the board cannot tell from a finger's. Returns after the release."""
         async with self._pressing[key]:
             self.key(key, True)
             try:

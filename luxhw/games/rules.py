@@ -1,4 +1,4 @@
-"""What every game's rules provide. Rules are pure: no I/O, clock, pixels or random generator."""
+"""What every game's rules provide. A state depends on its record, and on nothing else."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ class State(ABC):
     @property
     @abstractmethod
     def winners(self) -> tuple[int, ...] | None:
-        """None while the game runs; then the winning seats in rising order, if any."""
+        """Sorted seats, empty if all have lost, and None before the end."""
 
     @abstractmethod
     def legal(self) -> Sequence[str]:

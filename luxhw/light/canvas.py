@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from luxhw.light.colour import BLACK, Colour, dim
 
-# x and y, with 0,0 at the top left.
+# Columns from the left and rows from the top, both from 0.
 Cell = tuple[int, int]
-# Three bytes a pixel, row by row from the top left, before the output stage.
+# Red, green and blue for each pixel, in reading order. Not yet wired, dimmed or limited.
 Frame = bytes
 
 

@@ -48,7 +48,7 @@ class Devices:
             raise HTTPException(429, f"That was too many wrong codes. {again}")
         if len(self._paired) >= limits.MAX_DEVICES:
             raise HTTPException(
-                409, f"{limits.MAX_DEVICES} devices are paired. Remove one in Settings first."
+                409, f"{limits.MAX_DEVICES} devices are paired. Remove one under Devices first."
             )
         self.withdraw()
         number, token = secrets.token_hex(4), secrets.token_urlsafe(32)

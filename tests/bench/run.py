@@ -103,11 +103,12 @@ def growth(folder):
         large = scaling.frame_ms(folder("scene"), scene, 32)
         rows.append((scene, small, large, f"{large / small:.1f}×: {verdict(large <= 4 * small)}"))
     table(("CPU per frame, back to back, ms", "16×16", "32×32", "linear is 4×"), *rows)
-    (short, short_ms), (long, long_ms) = scaling.resume_ms(3), scaling.resume_ms(30)
+    short = 150
+    short_ms, long_ms = scaling.resume_ms(short), scaling.resume_ms(10 * short)
+    ratio = long_ms / short_ms
     table(
-        ("resuming", "actions", "CPU, ms", "µs an action"),
-        ("3 rounds", short, short_ms, short_ms * 1e3 / short),
-        ("30 rounds", long, long_ms, long_ms * 1e3 / long),
+        ("CPU, ms", f"{short} actions", f"{10 * short} actions", "linear is 10×"),
+        ("resuming", short_ms, long_ms, f"{ratio:.1f}×: {verdict(ratio <= 10)}"),
     )
 
 

@@ -39,15 +39,16 @@ def frame_ms(folder, scene, side):
     return cpu_s * 1e3 / frames
 
 
-def resume_ms(rounds):
-    """The number of actions in a Light Bringer game of that many rounds, and its resume."""
+def resume_ms(actions):
+    """For the first so many actions of one long game of Light Bringer."""
     game, seating = find_game("lightbringer"), Seating(("random",) * 4)
-    stage = parse_config(f"[lightbringer]\nrounds = {rounds}").stage("arena", Random(1))
-    record = play_out(game, stage, seating).record()
+    stage = parse_config("[lightbringer]\nrounds = 99").stage("arena", Random(1))
+    record = play_out(game, stage, seating, max_actions=actions).record()
+    assert len(record["actions"]) == actions
     saved = {"record": record, "seating": Seating(("human", "strong") * 2).to_json()}
     times = []
     for _ in range(7):
         began = time.thread_time()
         game.resume(stage, saved, 0)
         times.append(time.thread_time() - began)
-    return len(record["actions"]), min(times) * 1e3
+    return min(times) * 1e3

@@ -29,8 +29,8 @@ from tests.rigs.avr import build
 from tests.rigs.avr.bench import Bench, Noise
 from tests.rigs.avr.chip import Chip
 from tests.rigs.avr.usb import Usb, fake_devices, running_panel
+from tests.soak.size import FULL
 
-FULL = os.environ.get("LUXHW_SOAK") == "full"
 DAMAGED_PACKETS = 100_000 if FULL else 500
 UNPLUGS = 200 if FULL else 8
 FUZZ_STEPS = 1_000_000 if FULL else 20_000

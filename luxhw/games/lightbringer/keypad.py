@@ -1,4 +1,4 @@
-"""The keypad's legend, for the play, the page and the printed kit."""
+"""The keypad's legend, for the play and the printed kit."""
 
 from typing import NamedTuple
 

@@ -12,7 +12,6 @@ HEDGE = rgb("00520c")
 # Among drawn hedges the clearing needs a green of its own.
 GLADE = rgb("4a8c3c")
 TREASURE = rgb("ff8000")
-SPENT_TREASURE = rgb("5a3c10")
 # While red shows, amber would pass for it.
 STONE = rgb("484848")
 

@@ -15,7 +15,7 @@ _SMALLEST_PATCH = 3
 
 
 def is_fair(forest: Forest, red: Pattern) -> bool:
-    """Whether moves that each end on a safe cell lead from the clearing to every object."""
+    """Whether a figure can get to every object without ever stopping on red."""
     # The fewest steps since a safe cell with which each place can be entered.
     spent = {CLEARING: 0}
     front = [CLEARING]

@@ -9,7 +9,7 @@ _RULES = """
     # Set up
     [0] Press any key to wake the board. Hold <b>0</b> for 2 seconds for the menu: 4 and 6 browse,
     5 accepts, *&nbsp;goes back. Lay on the arena for your number of players.
-    [5] Whoever last fixed or switched a lamp is Red, and starts. Choose an origin for each avatar
+    [5] Who touched a light switch last? You are Red, and start. Choose an origin for each avatar
     with the arrows, and press <b>5</b>.
     # Your avatar’s turn
     [] You have three avatars. Everyone’s number 1 takes a turn, then every 2, then every 3: that

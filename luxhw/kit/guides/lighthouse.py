@@ -10,16 +10,16 @@ _PLAYING = """
     # Set up
     [green] Lift off the forest. Press <b>green</b> to wake the board, and hold it for 2 seconds
     for the menu.
-    [lighthouse] Choose the lighthouse, then your players: red and blue browse, green accepts,
-    black goes back.
+    [lighthouse] Choose the lighthouse, then your players: look with red and blue, say yes
+    with green and no with black.
     [boat] The youngest takes the yellow boat, in the top lane, and begins.
     # Your turn
     [wind] Six wind discs lie face down. Pick one with <b>red</b> and <b>blue</b>, and flip it
     with <b>green</b>. Everyone, remember its number!
     [blue] Press <b>blue</b> to sail forward by exactly that many fields…
     [red] …or <b>red</b> to sail back. You must sail if you can; if you cannot, your turn is over.
-    [] Only the field where you land counts, and boats are never in the way. You may land on the
-    dock, but not sail past it. Only the boat with the guard may reach the isle.
+    [] Only the field where you land counts, and boats are never in the way. The dock is as far
+    back as you can go. Only the boat with the guard may reach the isle.
     # The lights
     [] Each boat has a lane, from the dock on the left to the isle on the right. The boat that
     pulses is next. A green lane has the guard. Once a disc is up, a red and a blue field show
@@ -49,7 +49,7 @@ def lighthouse_guide(stage: Stage) -> Part:
     """
     return Leaflet(
         title="Lighthouse",
-        aim="The lighthouse guard is stranded on a rock! Remember the winds, fetch him, and be "
+        aim="A storm has left the guard on a rock! Remember the winds, fetch him, and be "
         "the one who brings him home. For 2 to 4 sailors, from 5 years.",
         credit="Lighthouse is a game published by Marbushka. "
         "These words and pictures are luxhw’s own, and not the publisher’s.",

@@ -27,7 +27,7 @@ _PLAYING = f"""
     [die-blue] <b>Firefly:</b> press blue. Every hero on blue may take one step, the roller
     first. A step onto an object covers it.
     [die-black] <b>Vortex:</b> press black. The lights move, and then every hero on red goes back.
-    [die-shadow] <b>Shadow:</b> agree on a column whose front card is below row 4. All its cards
+    [die-shadow] <b>Shadow:</b> agree on a column that has not reached row 4. All its cards
     go up one row.
 """
 _CASTLE = """
@@ -40,8 +40,8 @@ _CASTLE = """
 """
 _GUIDED = """
     # Guided play: the board does it all
-    [] Lift off the forest, and choose the castle in the menu: red and blue browse, green accepts,
-    black goes back. Now the heroes are lights too, and amber lights are the objects that you need.
+    [] Lift off the forest, and choose the castle in the menu: look with red and blue, say yes
+    with green. Now the heroes are lights too, and amber lights are the objects that you need.
     [hero-2] <b>Tap</b> the buttons as arrows to draw your trail. Step back to rub it out.
     [black] <b>Hold black</b> to walk the trail. With no trail, you stay where you are.
     [red] <b>Hold red</b> to clear the trail, or to take your move back before the die rolls.

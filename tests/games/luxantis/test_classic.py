@@ -30,7 +30,7 @@ def on(forest):
     return switch_on(forest)
 
 
-def test_green_switches_on_with_a_brief_flash_of_every_light(forest):
+def test_green_wakes_the_forest_with_a_short_white_flash(forest):
     forest.press("green")
     assert len(forest.cells()) == 256
     forest.wait(0.9)
@@ -83,7 +83,7 @@ def test_lights_last_as_long_as_the_settings_say(make_board, key, seconds):
 
 
 @pytest.mark.parametrize("first", ["red", "blue", "black"])
-def test_a_press_is_dropped_while_lights_show(on, first):
+def test_no_press_counts_until_the_lights_are_out(on, first):
     on.press(first)
     saved, lit = on.game.saved(), on.cells()
     on.press("red", "blue", "black")

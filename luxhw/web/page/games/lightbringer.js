@@ -163,7 +163,7 @@ export default {
     ],
     [
       "About",
-      "This version of Light Bringer is unofficial, with its own arenas, cards, art and words.",
+      "Light Bringer is its makers' game for an Arduino board. This version is unofficial, with its own arenas, cards, art and words.",
     ],
   ],
 };

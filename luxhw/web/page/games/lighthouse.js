@@ -145,7 +145,7 @@ export default {
     ],
     [
       "Coming home",
-      "You need the exact number to land at the lighthouse, unless a grown-up has turned that rule off.",
+      "You need the exact number to land at the lighthouse, unless the game is easy or a grown-up has turned that rule off.",
     ],
     [
       "About",
