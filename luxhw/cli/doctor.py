@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import textwrap
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -60,6 +61,10 @@ def _fix(config_path: Path | None) -> None:
     if any(edit.path == setup.AS_ROOT for edit in edits) and ask_systemd(ROOT):
         subprocess.run(["systemctl", "daemon-reload"], check=False)
         subprocess.run(["systemctl", "try-restart", "luxhw.service"], check=False)
+        for _ in range(20):  # the page comes up a little after the boards
+            if ask_systemd(ROOT) != "active" or _daemon_status(config_path):
+                break
+            time.sleep(0.5)
 
 
 def _print(finding: Finding) -> None:

@@ -75,7 +75,6 @@ class Machine:
 
     def unplug_usb_serial(self):
         self._tell_qemu("device_del", id="arduino")
-        self._tell_qemu("chardev-remove", id="line")
 
     def sh(self, script, status=0):
         code, text = self._ask({"sh": script}, LONG_PATIENCE_S)
