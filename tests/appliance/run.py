@@ -163,7 +163,7 @@ def an_upgrade_that_does_not_start_is_rolled_back(pi):
     # It borrows the libraries that are there, which saves minutes of emulated pip.
     borrow = "/usr/lib/python3/dist-packages/borrowed.pth"
     pi.sh(f"realpath /opt/luxhw/current/lib/*/site-packages >{borrow}")
-    said = pi.sh(f"{ON_A_PI} {OFFLINE} PIP_NO_DEPS=1 {INSTALL}", status=1)
+    said = pi.sh(f"{ON_A_PI} {OFFLINE} {INSTALL}", status=1)
     pi.sh(f"rm {borrow}")
     assert "--nonsense" in said and "The version from before is still in place" in said
     assert pi.sh(RELEASES) == before
