@@ -64,8 +64,8 @@ def cannot_open(path: str, error: Exception) -> str:
             )
         case errno.EPERM:
             return (
-                f"The service's sandbox forbids {path}, as its driver was loaded late. "
-                "Run: sudo systemctl restart luxhw"
+                f"A sandbox forbids {path}. Remove any DevicePolicy= or DeviceAllow= that "
+                "`systemctl cat luxhw` shows, then run: sudo systemctl restart luxhw"
             )
     return (
         f"{path} does not work as a serial port ({error}). "
