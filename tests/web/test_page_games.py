@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.served import until
+
 SHORT = """
 [play]
 fps = 10
@@ -23,10 +25,12 @@ def play_out(visitor, take_turn):
     verbs = set()
     while (play := visitor.my_turn())["state"]["winners"] is None:
         verbs.add(take_turn(play))
-    expect(visitor.prompt).to_have_text(play["prompt"])
+    served = visitor.served
+    until(lambda: served.on(visitor.board, lambda board: board.game.clip is None))
+    expect(visitor.prompt).to_have_text(served.view(visitor.board)["prompt"])
     expect(visitor.button("Play again")).to_be_visible()
     assert not visitor.spills()
-    assert len(visitor.served.get("games")["games"]) == 1
+    assert len(served.get("games")["games"]) == 1
     return verbs
 
 
