@@ -28,8 +28,9 @@ def home(serve):
     return serve('[web]\nnetwork = "home"\nhosts = ["Games.Example"]')
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
+    """Closed after each module, since Playwright keeps an event loop running on this thread."""
     from tests.web.visitor import chromium
 
     with chromium() as launched:
