@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 
 from luxhw.daemon.board import Board
@@ -11,6 +12,11 @@ from luxhw.hardware.panel import Panel
 from luxhw.light.output import OutputStage
 
 log = logging.getLogger(__name__)
+
+# A game's slow work comes in bursts, with real sleep between. A loop that only polled would take
+# the interpreter back too quickly for the threads that bring a press and send a frame.
+WORK_BURST_S = 0.0005
+WORK_REST_S = 0.001
 
 
 class Runner:
@@ -94,7 +100,7 @@ class Runner:
         board.save()
         stamp, self._stamp = self._stamp, board.stamp
         if stamp != self._stamp and self._worker is None:
-            self._worker = self._loop.call_soon(self._work)
+            self._worker = self._loop.call_later(WORK_REST_S, self._work)
         if changed or stamp != self._stamp:
             self._notify()
 
@@ -128,10 +134,11 @@ class Runner:
             self._timer = self._loop.call_at(due if due > now else now + frame_s, self.refresh)
 
     def _work(self) -> None:
-        """One slice for each turn of the loop, so that a press waits for one slice at most."""
-        if not self._stopped and self.board.work(self.now()):
-            self._worker = self._loop.call_soon(self._work)
-            return
+        until = time.monotonic() + WORK_BURST_S
+        while not self._stopped and self.board.work(self.now()):
+            if time.monotonic() >= until:
+                self._worker = self._loop.call_later(WORK_REST_S, self._work)
+                return
         self._worker = None
         if self.board.stamp != self._stamp:
             self.refresh()

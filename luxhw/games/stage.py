@@ -21,4 +21,8 @@ class Stage:
     colourblind: bool = False
 
     def settings(self, kind: type[SectionT]) -> SectionT:
-        return next(section for section in self.sections if isinstance(section, kind))
+        # Not `isinstance`, which is slow on a model, and scenes ask in every frame.
+        for section in self.sections:
+            if type(section) is kind:
+                return section
+        raise LookupError(kind)

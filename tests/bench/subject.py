@@ -54,8 +54,9 @@ class Subject:
         return self.read()
 
     def cpu_ms(self):
-        """Of all its threads. The clock's number is what clock_getcpuclockid gives on Linux."""
-        return time.clock_gettime(~self.process.pid << 3 | 2) * 1e3
+        """The clock's number is what clock_getcpuclockid gives on Linux."""
+        rig_ns = sum(int((t / "schedstat").read_text().split()[0]) for t in self._threads(rig=True))
+        return time.clock_gettime(~self.process.pid << 3 | 2) * 1e3 - rig_ns / 1e6
 
     def idle(self, seconds=5):
         """Memory, wakeups a second and the share of a core, once it has settled."""
@@ -69,8 +70,12 @@ class Subject:
         }
 
     def _wakeups(self):
+        return sum(_status(thread, "voluntary_ctxt_switches") for thread in self._threads())
+
+    def _threads(self, rig=False):
+        """The Pi rig's threads stand in for silicon, so they are kept out of every figure."""
         threads = Path(f"/proc/{self.process.pid}/task").iterdir()
-        return sum(_status(thread, "voluntary_ctxt_switches") for thread in threads)
+        return [t for t in threads if ((t / "comm").read_text() == "pi-rig\n") == rig]
 
 
 def _status(folder, name):

@@ -3,10 +3,8 @@
 import asyncio
 import gc
 import os
-import selectors
 import sys
 import threading
-import time
 from contextlib import ExitStack
 from pathlib import Path
 from random import Random
@@ -21,6 +19,7 @@ from luxhw.daemon.preferences import Preferences
 from luxhw.daemon.store import Store, saved_games
 from luxhw.games.seating import Seating
 from luxhw.web.server import serve
+from tests.clock import Clock
 from tests.daemon_process import MOCK
 from tests.soak.size import FULL
 
@@ -28,22 +27,6 @@ DAYS = 7
 # The slice has short days with few games, and so a history that fills sooner.
 DAY_S, GAMES_A_DAY, HISTORY = (24 * 3600, 12, database.MAX_PAST_GAMES) if FULL else (1200, 1, 4)
 CONFIG = f"{MOCK}[play]\nfps = 10\nsleep_minutes = 1\n[lightbringer]\nrounds = {10 if FULL else 1}"
-
-
-class Clock(selectors.DefaultSelector):
-    """Where the loop would sleep until its next timer, the clock jumps there instead."""
-
-    now = 0.0
-    jumping = True
-
-    def select(self, timeout=None):
-        began = time.monotonic()
-        ready = super().select(0 if self.jumping else timeout)
-        if not self.jumping:
-            self.now += time.monotonic() - began
-        elif not ready and timeout:
-            self.now += timeout
-        return ready
 
 
 async def glance(clock, url):
@@ -112,9 +95,7 @@ def test_a_week_of_play_leaves_memory_files_threads_and_the_store_flat(tmp_path,
     monkeypatch.setattr(database, "MAX_PAST_GAMES", HISTORY)
     monkeypatch.setattr("luxhw.daemon.daemon.Random", lambda: Random(7))
     clock = Clock()
-    loop = asyncio.SelectorEventLoop(clock)
-    loop.time = lambda: clock.now
-    with ExitStack() as exits, asyncio.Runner(loop_factory=lambda: loop) as runner:
+    with ExitStack() as exits, asyncio.Runner(loop_factory=clock.loop) as runner:
         exits.callback(gc.unfreeze)
         source, store = Source(tmp_path / "luxhw.toml", CONFIG), Store(tmp_path)
         exits.callback(store.close)

@@ -1,5 +1,6 @@
 """How a pattern looks: ghost lights, fireflies and the vortex, in classic and guided play."""
 
+from functools import cache
 from math import atan2, hypot, tau
 
 from luxhw.games.luxantis import colours
@@ -16,6 +17,8 @@ Swarms = list[list[Cell]]
 # The same, as places on the canvas.
 Placed = list[list[int]]
 _SWARMS = 6
+# Enough that the slowest drift still moves on in every frame.
+_STEPS = 180
 _FADE_S = 0.3
 _WARNING_HZ = 2.0
 
@@ -107,9 +110,17 @@ class Show:
     def _shimmer(
         self, canvas: Canvas, swarms: Placed, colour: Colour, cycles: float, level: float
     ) -> None:
-        for index, places in enumerate(swarms):
-            glimmer = pulse(cycles, low=0.65, phase=index / _SWARMS)
-            canvas.paint_places(places, dim(colour, level * glimmer))
+        glimmers, step = _glimmers(colour), int(cycles * _STEPS)
+        for places in swarms:
+            glimmer = glimmers[step % _STEPS]
+            canvas.paint_places(places, glimmer if level >= 1 else dim(glimmer, level))
+            step += _STEPS // _SWARMS
+
+
+@cache
+def _glimmers(colour: Colour) -> list[Colour]:
+    """One cycle of a shimmer."""
+    return [dim(colour, pulse(step / _STEPS, low=0.65)) for step in range(_STEPS)]
 
 
 def show_seconds(stage: Stage, button: str) -> float:

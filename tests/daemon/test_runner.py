@@ -1,0 +1,54 @@
+import asyncio
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+
+from luxhw.daemon import runner
+from luxhw.daemon.board import Board
+from luxhw.hardware.panel import Health
+from tests.clock import Clock
+
+
+@pytest.fixture
+def running(forest):
+    """Runs `story(runner, frames sent)` on a virtual clock, once the board is awake and still."""
+
+    async def tell(story):
+        sent = []
+        panel = SimpleNamespace(health=Health(True), start=lambda _: None, show=sent.append)
+        board = runner.Runner(Board("forest", forest.house, Random(1), 0), panel, lambda: None)
+        board.start()
+        await asyncio.sleep(2)
+        await board.press("green")
+        await asyncio.sleep(2)
+        await story(board, sent)
+
+    with asyncio.Runner(loop_factory=Clock().loop) as loop:
+        yield lambda story: loop.run(tell(story))
+
+
+def test_a_press_is_lit_before_it_returns_and_a_still_board_sends_nothing(running):
+    async def story(board, sent):
+        sent.clear()
+        await asyncio.sleep(60)
+        assert sent == []
+        board.key("black", True)
+        assert len(sent) == 1
+        await asyncio.sleep(1)
+        assert 58 <= len(sent) <= 61
+
+    running(story)
+
+
+def test_the_loop_sleeps_between_bursts_of_thinking(running, monkeypatch):
+    monkeypatch.setattr(runner, "WORK_BURST_S", 0)
+
+    async def story(board, sent):
+        times = []
+        board.board.game.work = lambda: times.append(board.now()) or len(times) < 50
+        await board.press("red")
+        await asyncio.sleep(1)
+        assert len(set(times)) == len(times) == 50
+
+    running(story)
