@@ -96,11 +96,10 @@ def drivers(folder, presses):
 def growth(folder):
     rows = []
     for scene, (board, _) in scaling.SCENES.items():
-        small = scaling.frame_ms(folder("scene"), scene, 16)
         if board == "arena":
-            rows.append((scene, small, "", ""))
+            rows.append((scene, *scaling.frame_ms(folder("scene"), scene, [16]), "", ""))
             continue
-        large = scaling.frame_ms(folder("scene"), scene, 32)
+        small, large = scaling.frame_ms(folder("scene"), scene, [16, 32])
         rows.append((scene, small, large, f"{large / small:.1f}×: {verdict(large <= 4 * small)}"))
     table(("CPU per frame, back to back, ms", "16×16", "32×32", "linear is 4×"), *rows)
     short = 150

@@ -2,6 +2,7 @@
 
 import time
 from random import Random
+from statistics import fmean
 
 from luxhw.config.load import parse_config
 from luxhw.games import find_game
@@ -18,7 +19,13 @@ SCENES = {
 }
 
 
-def frame_ms(folder, scene, side):
+def frame_ms(folder, scene, sides):
+    """For each side. The sizes take turns, frame by frame, so that noise falls on all alike."""
+    times = zip(*(_frame_seconds(folder, scene, side) for side in sides), strict=True)
+    return [fmean(column) * 1e3 for column in zip(*times, strict=True)]
+
+
+def _frame_seconds(folder, scene, side):
     """Scene and output stage, over the frames of a real game."""
     board, mode = SCENES[scene]
     hands = Hands(board, folder / f"{mode}-{side}", f"[{board}.leds]\nwidth={side}\nheight={side}")
@@ -27,16 +34,14 @@ def frame_ms(folder, scene, side):
         hands.start(mode, ["ordinary"] * 3)
     else:
         hands.press("green")
-    cpu_s, frames = 0, 1500
-    for _ in range(frames):
+    for _ in range(3000):
         if not mode:
             hands.press("black")
         hands.wait(0.05)
         began = time.thread_time()
         output.encode(hands.board.frame(hands.now))
-        cpu_s += time.thread_time() - began
+        yield time.thread_time() - began
     hands.close()
-    return cpu_s * 1e3 / frames
 
 
 def resume_ms(actions):
