@@ -103,7 +103,7 @@ def growth(folder):
         rows.append((scene, small, large, f"{large / small:.1f}×: {verdict(large <= 4 * small)}"))
     table(("CPU per frame, back to back, ms", "16×16", "32×32", "linear is 4×"), *rows)
     short = 150
-    short_ms, long_ms = scaling.resume_ms(short), scaling.resume_ms(10 * short)
+    short_ms, long_ms = scaling.resume_ms([short, 10 * short])
     ratio = long_ms / short_ms
     table(
         ("CPU, ms", f"{short} actions", f"{10 * short} actions", "linear is 10×"),

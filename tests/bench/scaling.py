@@ -2,7 +2,7 @@
 
 import time
 from random import Random
-from statistics import fmean
+from statistics import fmean, median
 
 from luxhw.config.load import parse_config
 from luxhw.games import find_game
@@ -28,7 +28,9 @@ def frame_ms(folder, scene, sides):
 def _frame_seconds(folder, scene, side):
     """Scene and output stage, over the frames of a real game."""
     board, mode = SCENES[scene]
-    hands = Hands(board, folder / f"{mode}-{side}", f"[{board}.leds]\nwidth={side}\nheight={side}")
+    # The supply grows with the matrix, so that the limiter has the same work at each size.
+    leds = f"width={side}\nheight={side}\nmax_milliamps={1500 * side**2 // 256}"
+    hands = Hands(board, folder / f"{mode}-{side}", f"[{board}.leds]\n{leds}")
     output = OutputStage(hands.house.preferences.config.matrix(board))
     if mode:
         hands.start(mode, ["ordinary"] * 3)
@@ -44,16 +46,18 @@ def _frame_seconds(folder, scene, side):
     hands.close()
 
 
-def resume_ms(actions):
-    """For the first so many actions of one long game of Light Bringer."""
-    game, seating = find_game("lightbringer"), Seating(("random",) * 4)
+def resume_ms(lengths):
+    """For the first so many actions of one long game of Light Bringer, taking turns."""
+    game, seating = find_game("lightbringer"), Seating(("human", "strong") * 2).to_json()
     stage = parse_config("[lightbringer]\nrounds = 99").stage("arena", Random(1))
-    record = play_out(game, stage, seating, max_actions=actions).record()
-    assert len(record["actions"]) == actions
-    saved = {"record": record, "seating": Seating(("human", "strong") * 2).to_json()}
-    times = []
-    for _ in range(7):
+    record = play_out(game, stage, Seating(("random",) * 4), max(lengths)).record()
+    assert len(record["actions"]) == max(lengths)
+
+    def resume(length):
+        saved = {"record": record | {"actions": record["actions"][:length]}, "seating": seating}
         began = time.thread_time()
         game.resume(stage, saved, 0)
-        times.append(time.thread_time() - began)
-    return min(times) * 1e3
+        return (time.thread_time() - began) * 1e3
+
+    runs = [[resume(length) for length in lengths] for _ in range(41)]
+    return [median(column) for column in zip(*runs, strict=True)]
