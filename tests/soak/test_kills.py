@@ -36,8 +36,10 @@ def test_a_kill_loses_at_most_what_was_still_being_written(tmp_path):
         mode = list(victim.MODES)[kill % len(victim.MODES)]
         process = processes.Process(target=victim.play, args=(folder, mode, kill, diary))
         process.start()
-        # One kill in five falls while the store opens and the game resumes.
-        eventually(lambda kill=kill: ("made" if kill % 5 else "begun") in diary.read_text())
+        # One kill in five falls while the store opens and the game resumes, and one waits until a
+        # write has ended, however slow the disk.
+        cue = ("begun", "safe", "made", "made", "made")[kill % 5]
+        eventually(lambda cue=cue: cue in diary.read_text())
         time.sleep(rng.uniform(0, 0.1 if kill % 5 else 0.02))
         assert process.is_alive()
         process.kill()
