@@ -155,7 +155,7 @@ class Hands:
 
     @property
     def screen(self):
-        return self.board.screen.name if self.board.screen else "game"
+        return self.board.showing
 
     @property
     def game(self):

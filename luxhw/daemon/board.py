@@ -212,6 +212,11 @@ class Board:
     # What the page is told.
 
     @property
+    def showing(self) -> str:
+        """The name of the screen in front, or "game"."""
+        return self.screen.name if self.screen else "game"
+
+    @property
     def version(self) -> str:
         """Changes whenever an action might come to mean something else."""
         return f"{self._scene}.{self.game.revision if self.game else 0}"
@@ -231,7 +236,7 @@ class Board:
         view.update(self.screen.view() if self.screen else {"prompt": view["play"]["prompt"]})
         return view | {
             "version": self.version,
-            "screen": self.screen.name if self.screen else "game",
+            "screen": self.showing,
             "game": self.mode.game,
             "mode": self.mode.id,
             "finished": bool(self.game and self.game.finished),

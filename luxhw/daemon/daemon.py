@@ -130,7 +130,7 @@ class Daemon:
 
         log.info("Shutting down, as the menu asked.")
         for runner in self.runners.values():
-            if not runner.board.screen or runner.board.screen.name != "shutdown":
+            if runner.board.showing != "shutdown":
                 runner.board.sleep(runner.now())
             runner.refresh()
         await asyncio.to_thread(self.house.store.flush)

@@ -109,7 +109,7 @@ class Runner:
         return {
             "game": board.mode.game,
             "mode": board.mode.id,
-            "screen": board.screen.name if board.screen else "game",
+            "screen": board.showing,
             "connected": health.connected,
             "fault": health.fault,
             "hardware": dict(health.facts),

@@ -104,7 +104,7 @@ def _touching(feed: Feed) -> Iterator[tuple[Board, float]]:
     board, now = feed.runner.board, feed.runner.now()
     board.tick(now)
     try:
-        if board.screen and board.screen.name == "shutdown":
+        if board.showing == "shutdown":
             raise Refused("The board is shutting down.")
         yield board, now
     finally:

@@ -6,7 +6,8 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 
-from tests.web.served import Served, until
+from tests.daemon_process import eventually
+from tests.web.served import Served
 from tests.web.visitor import Visitor, chromium
 
 OUT = Path(__file__).resolve().parents[2] / "docs" / "pictures"
@@ -56,7 +57,7 @@ def main():
 def save(page, name):
     page.wait_for_selector(".tile, .creature")
     page.wait_for_load_state("networkidle")
-    until(lambda: page.evaluate("[...document.images].every((image) => image.complete)"))
+    eventually(lambda: page.evaluate("[...document.images].every((image) => image.complete)"))
     picture, path = Image.open(BytesIO(page.screenshot())).convert("RGB"), OUT / f"{name}.png"
     # Fewer bits a channel until it is small enough: a palette of 256 would band the glow.
     for dropped in range(4):

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import threading
-import time
 from concurrent.futures import Future
 
 import httpx
@@ -14,8 +13,10 @@ from luxhw.daemon.daemon import Daemon
 from luxhw.daemon.panels import open_panel
 from luxhw.daemon.preferences import Preferences
 from luxhw.daemon.store import Store
+from luxhw.games.bot import conclude
 from luxhw.web.listener import listen
 from luxhw.web.server import make_app
+from tests.daemon_process import eventually
 
 PATIENCE_S = 60
 MOCKS = """
@@ -126,21 +127,15 @@ class Served:
                 self.press(board, play["waits_for"])
             return (play["can_act"] or play["state"]["winners"] is not None) and play
 
-        return until(ready)
+        return eventually(ready)
 
     def advice(self, board):
         """What the ordinary computer would do in the person's place."""
 
         def think(board):
             match = board.game.match
-            thought = match.game.bot("ordinary", match.state.to_act, board.stage.rng).think(
-                match.state.masked()
-            )
-            while True:
-                try:
-                    next(thought)
-                except StopIteration as done:
-                    return done.value
+            bot = match.game.bot("ordinary", match.state.to_act, board.stage.rng)
+            return conclude(bot.think(match.state.masked()))
 
         return self.on(board, think)
 
@@ -182,15 +177,6 @@ class _Hurried:
 
     def call_at(self, when, *job):
         return self._loop.call_later(max((when - self.time()) / self._speed(), 0.005), *job)
-
-
-def until(condition):
-    """Waits for something true, and gives it."""
-    deadline = time.monotonic() + PATIENCE_S
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "it never came true"
-        time.sleep(0.005)
-    return found
 
 
 def socket_to(served, board="forest", **options):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from luxhw.games.record import parse_record
-from tests.web.served import until
+from tests.daemon_process import eventually
 
 PEOPLE = ["human", "human"]
 
@@ -16,7 +16,7 @@ def finish(served, board="forest", mode="lighthouse"):
     served.speed = 2000
     served.begin(board, mode, ["ordinary", "ordinary"], names=["Ada"])
     # The event is told once the lights have caught up.
-    until(lambda: (view := served.view(board))["finished"] and view["play"]["event"])
+    eventually(lambda: (view := served.view(board))["finished"] and view["play"]["event"])
     return served.view(board)["play"]["state"]
 
 
@@ -32,7 +32,7 @@ def test_the_status_names_each_boards_game(served):
 def test_the_frame_is_the_boards_own_row_by_row(serve):
     served = serve(speed=50)
     served.press("forest", "green")
-    until(lambda: served.view("forest")["play"]["showing"] is None)
+    eventually(lambda: served.view("forest")["play"]["showing"] is None)
     frame, rows = served.get("boards/forest/frame"), served.view("forest")["play"]["forest"]["rows"]
     assert (frame["width"], frame["height"]) == (16, 16)
     assert all(re.fullmatch("[0-9a-f]{6}", pixel) for pixel in frame["pixels"])
@@ -179,14 +179,14 @@ def test_the_doctor_works_off_the_loop(serve, monkeypatch):
 
     def examine(path, folder, status):
         calls.append(status)
-        until(lambda: done)
+        eventually(lambda: done)
         return [fault("spi", "SPI is off.", "Turn it on.")]
 
     monkeypatch.setattr("luxhw.doctor.examine", examine)
     served = serve(demo=False)
     with ThreadPoolExecutor() as pool:
         asked = pool.submit(served.get, "health")
-        until(lambda: calls)
+        eventually(lambda: calls)
         served.press("forest", "green")
         done.append(True)
     assert asked.result()["findings"][0]["cure"] == "Turn it on."

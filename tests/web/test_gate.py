@@ -8,7 +8,8 @@ from luxhw.daemon.store import Store
 from luxhw.web import limits
 from luxhw.web.devices import Devices
 from luxhw.web.gate import machine_name
-from tests.web.served import PATIENCE_S, TABLET, next_view, socket_to, until
+from tests.daemon_process import eventually
+from tests.web.served import PATIENCE_S, TABLET, next_view, socket_to
 
 HOME = '[web]\nnetwork = "home"'
 
@@ -106,7 +107,7 @@ def test_the_boards_code_pairs_one_device_for_good(serve, tmp_path):
     assert "samesite=strict" in paired.headers["set-cookie"].lower()
     assert [device["name"] for device in home.get("devices")["devices"]] == ["Kitchen"]
     assert home.post("pair", code=code).status_code == 403
-    until(lambda: home.view("forest")["screen"] == "menu")
+    eventually(lambda: home.view("forest")["screen"] == "menu")
     home.close()
 
     token = paired.json()["token"]

@@ -10,8 +10,8 @@ from websockets.exceptions import InvalidStatus
 from luxhw.errors import LuxError
 from luxhw.web import limits, listener
 from luxhw.web.server import serve as serve_page
-from tests.daemon_process import MOCK, DaemonProcess
-from tests.web.served import PATIENCE_S, TABLET, next_view, socket_to, until
+from tests.daemon_process import MOCK, DaemonProcess, eventually
+from tests.web.served import PATIENCE_S, TABLET, next_view, socket_to
 
 REQUEST = b"GET /api/status HTTP/1.1\r\nHost: localhost\r\n\r\n"
 
@@ -50,7 +50,7 @@ def test_connections_are_capped(served, monkeypatch):
         next_view(lines.enter_context(socket_to(served)))
         answers = [answer(lines.enter_context(line_to(served))) for _ in range(3)]
     assert answers == [b"HTTP/1.1 200", b"HTTP/1.1 200", b""]
-    until(lambda: answer(lines.enter_context(line_to(served))))
+    eventually(lambda: answer(lines.enter_context(line_to(served))))
     lines.close()
 
 
@@ -99,7 +99,7 @@ def test_only_so_many_presses_wait(served, monkeypatch):
     with ThreadPoolExecutor() as pool:
         served.speed = 1e-6
         held = pool.submit(served.post, "boards/forest/press", key="green", hold_ms=50)
-        until(lambda: served.view("forest")["screen"] == "game")
+        eventually(lambda: served.view("forest")["screen"] == "game")
         refused = served.post("boards/forest/press", key="red")
         served.speed = 1
     assert (refused.status_code, held.result().status_code) == (429, 200)

@@ -8,7 +8,8 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from luxhw.web import limits
-from tests.web.served import PATIENCE_S, next_view, socket_to, until
+from tests.daemon_process import eventually
+from tests.web.served import PATIENCE_S, next_view, socket_to
 
 
 def send(socket, kind, key=""):
@@ -53,15 +54,15 @@ def test_a_page_that_drops_lets_go_of_its_keys(served, edges):
         send(socket, "down", "red")
         settle(socket)
         assert edges == [("red", True)]
-    until(lambda: edges == [("red", True), ("red", False)])
-    until(lambda: not served.daemon.runners["forest"].watchers)
+    eventually(lambda: edges == [("red", True), ("red", False)])
+    eventually(lambda: not served.daemon.runners["forest"].watchers)
 
 
 def test_a_hold_ends_by_itself(served, edges, monkeypatch):
     monkeypatch.setattr(limits, "MAX_HOLD_MS", 20)
     with socket_to(served) as socket:
         send(socket, "down", "red")
-        until(lambda: len(edges) == 2)
+        eventually(lambda: len(edges) == 2)
         send(socket, "up", "red")
         settle(socket)
     assert edges == [("red", True), ("red", False)]

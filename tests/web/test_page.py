@@ -6,7 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.served import TABLET, until
+from tests.daemon_process import eventually
+from tests.web.served import TABLET
 
 PEOPLE = ["human", "human"]
 LAMPS = """() => {
@@ -23,13 +24,13 @@ def test_a_newcomer_is_shown_green_and_sees_the_boards_own_lights(serve, visit):
     visitor = visit(served, "desktop")
     expect(visitor.prompt).to_contain_text("Press green")
     visitor.tap(visitor.page.locator('.key.calling[data-key="green"]'))
-    until(
+    eventually(
         lambda: (view := served.view("forest"))["screen"] == "game" and not view["play"]["showing"]
     )
     served.speed = 1
     visitor.tap("Black")
     expect(visitor.prompt).to_contain_text("vortex")
-    until(lambda: served.get("boards/forest/frame")["pixels"].count("000000") < 128)
+    eventually(lambda: served.get("boards/forest/frame")["pixels"].count("000000") < 128)
     served.speed = 1e-9
 
     def lamps_match():
@@ -41,7 +42,7 @@ def test_a_newcomer_is_shown_green_and_sees_the_boards_own_lights(serve, visit):
             pixel in ("000000", lamps[4 * n : 4 * n + 3].hex()) for n, pixel in enumerate(pixels)
         )
 
-    until(lamps_match)
+    eventually(lamps_match)
     rows = "".join(served.view("forest")["play"]["forest"]["rows"])
     expect(visitor.page.locator(".hedge")).to_have_count(rows.count("#"))
 
@@ -65,7 +66,7 @@ def test_the_keyboard_alone_starts_and_plays_a_game(serve, visit):
 
     def choose(name):
         expect(button := visitor.button(name)).to_be_enabled()
-        until(
+        eventually(
             lambda: (
                 button.evaluate("it => it === document.activeElement") or page.keyboard.press("Tab")
             )
@@ -82,7 +83,7 @@ def test_the_keyboard_alone_starts_and_plays_a_game(serve, visit):
     choose("Flip disc 5")
     expect(page.locator(".disc.up")).to_have_attribute("data-action", "flip 5")
     choose("Blue")
-    until(lambda: served.view("forest")["play"]["state"]["boats"][0] > 0)
+    eventually(lambda: served.view("forest")["play"]["state"]["boats"][0] > 0)
 
 
 def test_two_pages_and_the_keys_share_one_turn(serve, visit):
@@ -155,7 +156,7 @@ def test_parents_change_settings_and_see_the_boards_health(served, visit):
     page.get_by_label("Forest brightness").fill("0.6")
     page.get_by_label("Colour-blind").check()
     wanted = {"forest.leds.brightness": 0.6, "play.palette": "colourblind"}
-    until(lambda: wanted.items() <= served.get("settings").items())
+    eventually(lambda: wanted.items() <= served.get("settings").items())
     assert page.evaluate(UNNAMED) == []
     visitor.tap("Health")
     for words in ("Arena board", "mA allowed", "mock hardware"):
@@ -201,7 +202,7 @@ def test_cues_sound_and_prompts_are_spoken_only_once_asked_for(serve, visit):
 def test_a_game_has_named_controls_rules_and_a_review(serve, visit, board, mode, heading):
     served = serve("[lightbringer]\nrounds = 1\n[lighthouse]\nisle = 6\nrock = 3", speed=2000)
     served.begin(board, mode, ["ordinary", "ordinary"])
-    until(lambda: served.view(board)["finished"])
+    eventually(lambda: served.view(board)["finished"])
     served.speed = 50
     served.begin(board, mode, PEOPLE)
     served.my_turn(board)

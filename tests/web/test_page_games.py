@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.served import until
+from tests.daemon_process import eventually
 
 SHORT = """
 [play]
@@ -26,7 +26,7 @@ def play_out(visitor, take_turn):
     while (play := visitor.my_turn())["state"]["winners"] is None:
         verbs.add(take_turn(play))
     served = visitor.served
-    until(lambda: served.on(visitor.board, lambda board: board.game.clip is None))
+    eventually(lambda: served.on(visitor.board, lambda board: board.game.clip is None))
     expect(visitor.prompt).to_have_text(served.view(visitor.board)["prompt"])
     expect(visitor.button("Play again")).to_be_visible()
     assert not visitor.spills()

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from playwright.sync_api import expect, sync_playwright
 
 from tests import needs
-from tests.web.served import PATIENCE_S, until
+from tests.daemon_process import eventually
+from tests.web.served import PATIENCE_S
 
 SIZES = {"phone": (360, 740), "tablet": (1024, 768), "desktop": (1366, 768)}
 
@@ -92,7 +93,7 @@ class Visitor:
             waits = play["can_act"] or play["waits_for"] or play["state"]["winners"] is not None
             return waits and self._shows(view) and play
 
-        return until(ready)
+        return eventually(ready)
 
     def _shows(self, view):
         shown = self.page.evaluate("import('/page/app.js').then(({ app }) => app.view)")
