@@ -1,3 +1,4 @@
+import json
 from collections.abc import Iterator
 from math import ceil
 from pathlib import Path
@@ -5,7 +6,7 @@ from random import Random
 
 import click
 
-from luxhw.config.load import load_config
+from luxhw.config.load import Source, build
 from luxhw.config.model import Config
 from luxhw.errors import LuxError
 from luxhw.hardware import soundcards
@@ -20,11 +21,16 @@ _STRIP_FEED_M = 2.5
 def command(file: Path) -> None:
     """Check a config and the maps that it names, and sum it up."""
     try:
-        config = load_config(file)
+        config = build(source := Source.read(file))
     except LuxError as problems:
         click.echo(problems)  # they are what was asked for, so they go to standard output
         raise SystemExit(1) from None
     click.echo(f"{file} is good.")
+    for key, value in source.overrides.items():
+        shown = "the default" if value is None else json.dumps(value)
+        click.echo(f"set on the page: {key} = {shown}")
+    for name in source.page_files:
+        click.echo(f"restored on the page: {name}")
     for line in _summary(config):
         click.echo(line)
 

@@ -3,14 +3,17 @@
 import os
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
+from luxhw import places
+from luxhw.config import overrides
 from luxhw.config.document import Document
-from luxhw.config.load import parse_config
+from luxhw.config.load import Source, build
 from luxhw.errors import LuxError
 from luxhw.textfile import read_exactly, read_text
 from luxhw.wholefile import write_whole
@@ -25,26 +28,35 @@ def check_writable(path: Path) -> None:
         raise LuxError(f"{path}: you may not change it. Run this command again with sudo.")
 
 
-def edited(path: Path, table: str, settings: Mapping[str, Any]) -> bytes:
-    """The file with keys of a dotted `table` set, or with None removed. The rest is as it was."""
-    before = Document(read_text(path)).text
-    try:
-        document = tomlkit.parse(before)
-    except ValueError as error:
-        raise LuxError(f"{path}: is not valid TOML ({error}). Run luxhw check-config.") from None
-    section: Any = document
-    for name in table.split("."):
-        if name not in section:
-            inline = isinstance(section, tomlkit.items.InlineTable)
-            section[name] = tomlkit.inline_table() if inline else tomlkit.table()
-        section = section[name]
-    for key, value in settings.items():
+def with_settings(text: str, settings: Mapping[str, Any]) -> str:
+    """With dotted keys set, or with None removed. Raises `ValueError` if `text` is no TOML."""
+    document = tomlkit.parse(Document(text).text)
+    for dotted, value in settings.items():
+        *tables, key = dotted.split(".")
+        section: Any = document
+        for name in tables:
+            if name not in section:
+                inline = isinstance(section, tomlkit.items.InlineTable)
+                section[name] = tomlkit.inline_table() if inline else tomlkit.table()
+            section = section[name]
         if value is None:
             section.pop(key, None)
         else:
             section[key] = value
-    after = tomlkit.dumps(document)
-    parse_config(after, path)
+    return tomlkit.dumps(document)
+
+
+def edited(path: Path, table: str, settings: Mapping[str, Any]) -> bytes:
+    """The file with keys of a dotted `table` set, or with None removed. The rest is as it was."""
+    before = Document(read_text(path)).text
+    dotted = {f"{table}.{key}": value for key, value in settings.items()}
+    try:
+        after = with_settings(before, dotted)
+    except ValueError as error:
+        raise LuxError(f"{path}: is not valid TOML ({error}). Run luxhw check-config.") from None
+    source = Source.read(path)
+    left = {key: value for key, value in source.overrides.items() if key not in dotted}
+    build(replace(source, text=after, overrides=left))
 
     # Reading tidied the text, so each piece that did not change is taken from the file itself.
     exact, encoding = read_exactly(path)
@@ -58,7 +70,7 @@ def edited(path: Path, table: str, settings: Mapping[str, Any]) -> bytes:
 
 
 def write_settings(path: Path, table: str, settings: Mapping[str, Any]) -> None:
-    """The file changes whole or not at all."""
+    """The file changes whole or not at all. What the page had set for these keys is dropped."""
     try:
         write_whole(path, edited(path, table, settings))
     except OSError as error:
@@ -67,3 +79,4 @@ def write_settings(path: Path, table: str, settings: Mapping[str, Any]) -> None:
             f"{path}: cannot be written ({error.strerror}), and is as it was. "
             f"Put this under [{table}] yourself:\n{lines}"
         ) from None
+    overrides.forget(Source.read(path), (f"{table}.{key}" for key in settings), places.state_dir())

@@ -1,13 +1,15 @@
 """Reads a config, and reports all of its mistakes at once."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from luxhw import places
+from luxhw.config import overrides
 from luxhw.config.document import MAX_PROBLEMS, Document, Problem
 from luxhw.config.explain import explain, key_of, may_be_a_game, unknown_key
 from luxhw.config.model import TABLES, Config
@@ -18,7 +20,8 @@ from luxhw.textfile import read_text
 
 
 class ConfigError(LuxError):
-    def __init__(self, path: Path, problems: Iterable[Problem]) -> None:
+    def __init__(self, source: "Source", problems: Iterable[Problem]) -> None:
+        path = source.path
         self.problems = sorted(set(problems), key=lambda p: (p.line or 0, p.key, p.message))
         lines = [
             f"{path}{f':{p.line}' if p.line else ''}: "
@@ -27,6 +30,11 @@ class ConfigError(LuxError):
         ]
         if len(self.problems) > MAX_PROBLEMS:
             lines.append(f"{path}: has more mistakes than these {MAX_PROBLEMS}. Mend them first.")
+        if source.overrides:
+            lines.append(
+                f"{path}: the page has overridden {', '.join(source.overrides)}. "
+                f"To undo that, remove {overrides.FILE_NAME} from the state folder."
+            )
         super().__init__("\n".join(lines))
 
 
@@ -42,17 +50,26 @@ class Source:
     path: Path
     text: str
     files: dict[str, str] = field(default_factory=dict)
+    # What the page has changed: settings by their dotted keys, and files by their names.
+    overrides: dict[str, Any] = field(default_factory=dict)
+    page_files: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def read(cls, path: Path | None) -> "Source":
+    def read(cls, path: Path | None, state_dir: Path | None = None) -> "Source":
         """With no path: the installed config if there is one, else the defaults."""
-        if path is None and not places.CONFIG.exists():
-            return cls(places.CONFIG, "")
-        path = path or places.CONFIG
-        return cls(path, read_text(path))
+        text = read_text(path or places.CONFIG) if path or places.CONFIG.exists() else ""
+        source = cls(path or places.CONFIG, text)
+        return overrides.with_kept(source, state_dir or places.state_dir())
+
+    def document(self) -> Document:
+        document = Document(self.text)
+        overrides.apply(deepcopy(self.overrides), document.data)
+        return document
 
     def file(self, name: str) -> str:
-        if name not in self.files:
+        if name in self.page_files:
+            self.files[name] = self.page_files[name]
+        elif name not in self.files:
             try:
                 self.files[name] = read_text(self.path.parent / Path(name).expanduser())
             except (LuxError, RuntimeError) as error:
@@ -62,7 +79,7 @@ class Source:
     def matches(self, kept: Any) -> bool:
         """Whether the text, and every file that it names, are as in an earlier `to_json`."""
         try:
-            again = Source(self.path, self.text)
+            again = replace(self, files={})
             for name in kept["files"]:
                 again.file(name)
         except (ValueError, KeyError, TypeError):
@@ -71,14 +88,17 @@ class Source:
 
     @classmethod
     def from_json(cls, kept: Any) -> "Source":
-        return cls(Path(kept["path"]), kept["text"], dict(kept["files"]))
+        from_page = kept.get("overrides", {}), kept.get("page_files", {})
+        return cls(Path(kept["path"]), kept["text"], dict(kept["files"]), *from_page)
 
     def to_json(self) -> dict[str, Any]:
-        return {"path": str(self.path.absolute()), "text": self.text, "files": dict(self.files)}
+        kept = {"path": str(self.path.absolute()), "text": self.text, "files": dict(self.files)}
+        from_page = {"overrides": self.overrides, "page_files": self.page_files}
+        return kept | {name: part for name, part in from_page.items() if part}
 
 
-def load_config(path: Path | None = None) -> Config:
-    return build(Source.read(path))
+def load_config(path: Path | None = None, state_dir: Path | None = None) -> Config:
+    return build(Source.read(path, state_dir))
 
 
 def parse_config(text: str, path: Path = Path("luxhw.toml")) -> Config:
@@ -89,7 +109,7 @@ def build(source: Source) -> Config:
     """Raises `ConfigError`."""
     from luxhw.config import checks
 
-    document = Document(source.text)
+    document = source.document()
     config = _without_games(source, document)
     with_games = _with_games(config or Config(), source, document)
     problems = document.problems
@@ -105,14 +125,14 @@ def build(source: Source) -> Config:
             and not (resized and "map" in error.key)
         ]
     if problems:
-        raise ConfigError(source.path, problems)
+        raise ConfigError(source, problems)
     return with_games
 
 
 def build_quickly(source: Source, known_good: object) -> Config:
     """As `build`, but a config that has worked before imports no game until `add_games`."""
     if source.matches(known_good):
-        document = Document(source.text)
+        document = source.document()
         if (config := _without_games(source, document)) and not document.problems:
             return config
     return build(source)
@@ -124,7 +144,7 @@ def add_games(config: Config, source: Source) -> Config:
 
     if config.games:
         return config
-    document = Document(source.text)
+    document = source.document()
     config = _with_games(config, source, document)
     wrong = [(each.key.partition(".")[0], each.key, each.message) for each in document.problems]
     wrong += [(name, error.key, str(error)) for name, error in checks.game_problems(config)]

@@ -9,6 +9,7 @@ from typing import Any
 from luxhw import places
 from luxhw.config.load import Source, build, load_config, parse_config
 from luxhw.config.model import Config
+from luxhw.config.overrides import with_kept
 from luxhw.doctor import arena, forest, keys, machine, permissions, service, sound
 from luxhw.doctor.finding import Finding, Level, ok, retold, warning
 from luxhw.doctor.machine import Machine
@@ -50,7 +51,7 @@ def run_checks(
     notes: Mapping[str, Any] = {}
     with suppress(LuxError, OSError):  # the state's own check tells of it
         notes = inspect(state_dir).notes
-    config, findings = _config(config_path, notes, root)
+    config, findings = _config(config_path, state_dir, notes, root)
     systemd = service.ask_systemd(root)
     examined = Machine(root, config, state_dir, pi.detect(root), status, systemd, notes)
     for check in CHECKS:
@@ -68,15 +69,16 @@ def run_checks(
 
 
 def _config(
-    named: Path | None, notes: Mapping[str, Any], root: Path
+    named: Path | None, state_dir: Path, notes: Mapping[str, Any], root: Path
 ) -> tuple[Config, list[Finding]]:
     """The config that the daemon would use, or else the defaults, so that the rest is checked."""
     installed = root / places.CONFIG.relative_to("/")
     path = named or installed
-    if path in (installed, places.CONFIG) and not path.exists():
-        return parse_config(""), [ok("config", f"There is no {path}, so the defaults apply.")]
     try:
-        return load_config(path), [ok("config", f"{path} is valid.")]
+        if path in (installed, places.CONFIG) and not path.exists():
+            config = build(with_kept(Source(path, ""), state_dir))
+            return config, [ok("config", f"There is no {path}, so the defaults apply.")]
+        return load_config(path, state_dir), [ok("config", f"{path} is valid.")]
     except LuxError as error:
         last_good = _last_good(path, notes)
         level: Level = "warning" if last_good else "fault"
