@@ -1,4 +1,4 @@
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING
@@ -28,6 +28,7 @@ def command(config_path: Path | None, port: int | None, state_dir: Path, no_brow
     """Play both boards in a browser, with no hardware."""
     from luxhw.daemon.startup import run_daemon
 
+    @cache  # a restart must not open a second tab
     def listening(url: str) -> None:
         click.echo(f"The boards are at {url} (Ctrl-C stops them)")
         if not no_browser:

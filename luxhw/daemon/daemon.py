@@ -37,6 +37,8 @@ log = logging.getLogger(__name__)
 
 # How long another thread may keep the interpreter from a press. Python's own is 5 ms.
 SWITCH_INTERVAL_S = 0.001
+# Lets the answer to the request that asked for a restart get out.
+RESTART_AFTER_S = 0.3
 
 
 class Daemon:
@@ -53,6 +55,11 @@ class Daemon:
         self.services = Services(store, preferences)
         self.source = source
         self.demo = demo
+        # The page's. Once it listens, the port that it got.
+        self.port = self.config.web.port
+        # Set by `restart`: what to do before the next start.
+        self.between_runs: Callable[[], None] | None = None
+        self._stopping = asyncio.Event()
         self.runners: dict[str, Runner] = {}
         # What is wrong but stops no play, by topic, for the status.
         self.warnings: dict[str, str] = {}
@@ -76,9 +83,14 @@ class Daemon:
     def run(
         self, serve: Callable[["Daemon"], Coroutine[Any, Any, None]], stop_signals: Iterable[int]
     ) -> None:
+        stop = self._stopping
+
+        def on_signal() -> None:
+            self.between_runs = None
+            stop.set()
+
         async def until_signal() -> None:
-            stop = asyncio.Event()
-            asyncio.get_running_loop().add_reader(signalled, stop.set)
+            asyncio.get_running_loop().add_reader(signalled, on_signal)
             try:
                 self.start()
                 serving = asyncio.create_task(serve(self))
@@ -127,8 +139,14 @@ class Daemon:
         if interval_s := watchdog_interval_s():
             self._feed_watchdog(interval_s)
 
+    def restart(self, between: Callable[[], None] | None = None) -> None:
+        """Soon closes the store and the hardware, calls `between`, and starts from the config."""
+        self.between_runs = between or self.between_runs or (lambda: None)
+        asyncio.get_running_loop().call_later(RESTART_AFTER_S, self._stopping.set)
+
     def stop(self) -> None:
-        notify("STOPPING=1")
+        notify("WATCHDOG=1" if self.between_runs else "STOPPING=1")
+        gc.unfreeze()
         self._exits.close()
         for runner in self.runners.values():
             runner.stop()

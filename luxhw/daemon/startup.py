@@ -6,17 +6,18 @@ All that the first light does not need is imported after it.
 import logging
 import signal
 import sys
-from collections.abc import Callable, Coroutine
-from contextlib import ExitStack
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from luxhw import places
 from luxhw.board.preferences import Preferences
 from luxhw.board.ready import draw_ready
+from luxhw.config import overrides
 from luxhw.config.load import Source, add_games, build, build_quickly
 from luxhw.config.model import Config
-from luxhw.daemon.systemd import start_logging
+from luxhw.daemon.systemd import notify, start_logging
 from luxhw.errors import LuxError
 from luxhw.hardware.assembly import Hardware
 from luxhw.light.canvas import Canvas
@@ -41,8 +42,38 @@ def run_daemon(
 ) -> None:
     """Runs until a signal. `serve` runs beside the boards; `mock` makes a config the demo's."""
     start_logging()
+    port, warnings, signals = 0, dict[str, str](), list[int]()
+    while not signals:
+        _on_stop_signal(lambda *_: sys.exit(0))
+        with _started(config_path, state_dir, mock) as daemon:
+            daemon.port = daemon.port or port  # open pages must find it again
+            daemon.warnings |= warnings
+            try:
+                daemon.run(serve, STOP_SIGNALS)
+            finally:
+                # A signal must neither leave the lights on, nor cut a restore short.
+                restarts = daemon.between_runs is not None
+                _on_stop_signal((lambda n, _: signals.append(n)) if restarts else signal.SIG_IGN)
+        if daemon.between_runs is None:
+            return
+        port, warnings = daemon.port, {}
+        try:
+            daemon.between_runs()
+        except (LuxError, OSError) as error:
+            log.error("%s", error)
+            warnings = {"restart": str(error)}
+        notify("WATCHDOG=1")
+
+
+def _on_stop_signal(handler: Callable[[int, Any], object] | signal.Handlers) -> None:
     for number in STOP_SIGNALS:
-        signal.signal(number, lambda *_: sys.exit(0))
+        signal.signal(number, handler)
+
+
+@contextmanager
+def _started(
+    config_path: Path | None, state_dir: Path, mock: Callable[[Config], Config] | None
+) -> Iterator["Daemon"]:
     with ExitStack() as exits:
         store = CardStore(state_dir.absolute())
         exits.callback(store.close)
@@ -70,11 +101,10 @@ def run_daemon(
         daemon = Daemon(store, preferences, boards, source, demo=mock is not None)
         if warning:
             daemon.warnings["config"] = warning
-        try:
-            daemon.run(serve, STOP_SIGNALS)
-        finally:
-            for number in STOP_SIGNALS:  # a second signal must not leave the lights on
-                signal.signal(number, signal.SIG_IGN)
+        else:
+            with suppress(LuxError):  # a bad card, of which the store tells
+                overrides.forget(source, (), store.folder)
+        yield daemon
 
 
 def _configure(path: Path | None, store: CardStore, fall_back: bool) -> tuple[Source, Config, str]:
@@ -82,7 +112,7 @@ def _configure(path: Path | None, store: CardStore, fall_back: bool) -> tuple[So
     good, where = store.get("config"), (path or places.CONFIG).absolute()
     fall_back = fall_back and isinstance(good, dict) and good.get("path") == str(where)
     try:
-        source = Source.read(path)
+        source = Source.read(path, store.folder)
         # As a pulled plug can leave it. The defaults might ask more of the supply than it has.
         if fall_back and good["text"] and not source.text:
             raise LuxError(f"{where}: is missing or empty. For the defaults, put a lone # in it.")
