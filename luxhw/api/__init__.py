@@ -5,7 +5,6 @@ from luxhw.engine.maps import MAX_SIDE as MAX_MAP_SIDE
 from luxhw.engine.maps import Grid, cell_name, parse_cell, read_grid
 from luxhw.engine.play import (
     COVERED,
-    FOUR_BUTTONS,
     KEYPAD,
     PLAIN,
     Context,
@@ -28,7 +27,8 @@ from luxhw.engine.rules import (
     TurnView,
     View,
 )
-from luxhw.engine.table import Clip, Table, TableView
+from luxhw.engine.table import Clip, Table
+from luxhw.engine.table_view import TableView
 from luxhw.errors import LuxError, Refused, SettingError
 from luxhw.fields import Choice, Fraction, MapChoice, MapText, Number, Section, Slider, Whole
 from luxhw.light.canvas import Canvas, Cell, draw_countdown
@@ -38,15 +38,15 @@ from luxhw.light.digits import draw_number, number_width
 from luxhw.light.motion import blink, ease, pulse, ramp
 from luxhw.light.palette import BUTTONS, REFUSAL, SEATS
 from luxhw.light.sprite import Sprite
-from luxhw.messages import Message, all_of, one_of, say, say_count, sentences, verbatim
+from luxhw.messages import Message, all_of, say, say_count, sentences, verbatim
 
 # fmt: off
 __all__ = [  # noqa: RUF022 (grouped as in the docs)
-    "Game", "Mode", "Context", "Seating", "Difficulty", "Strength", "FOUR_BUTTONS", "KEYPAD",
+    "Game", "Mode", "Context", "Seating", "Difficulty", "Strength", "KEYPAD",
     "Topic", "Rule", "Option", "Variant", "Step", "draw_countdown",
     "State", "Setup", "Actor", "CHANCE", "Bot", "Thought", "Match", "Json",
     "Table", "Play", "Clip", "Scene", "PLAIN", "COVERED", "Cue", "View", "TurnView", "TableView",
-    "Message", "say", "say_count", "sentences", "all_of", "one_of", "verbatim", "key_name",
+    "Message", "say", "say_count", "sentences", "all_of", "verbatim", "key_name",
     "Refused", "SettingError", "LuxError",
     "Section", "Whole", "Number", "Fraction", "MapChoice", "MapText", "Slider", "Choice",
     "Grid", "read_grid", "cell_name", "parse_cell", "MAX_MAP_SIDE",

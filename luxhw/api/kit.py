@@ -3,7 +3,7 @@
 It loads the PDF library, so import it only in the module that `Game.kit` names.
 """
 
-from luxhw.kit.parts import CARD, FRAME_MM, HEADING_MM, PLAIN, TRACING, Job, Overlay, Part, Room
+from luxhw.kit.parts import CARD, FRAME_MM, HEADING_MM, PLAIN, Job, Overlay, Part, Room
 from luxhw.kit.pen import (
     BOLD,
     BUTTON_INKS,
@@ -23,7 +23,7 @@ from luxhw.kit.pen import (
 
 # fmt: off
 __all__ = [  # noqa: RUF022 (grouped as in the docs)
-    "Job", "Part", "Room", "Overlay", "PLAIN", "CARD", "TRACING", "HEADING_MM", "FRAME_MM",
+    "Job", "Part", "Room", "Overlay", "PLAIN", "CARD", "HEADING_MM", "FRAME_MM",
     "Pen", "Line", "CUT", "FOLD", "BOLD",
     "INK", "SOFT", "FAINT", "WHITE", "CREAM", "GOLD", "DUSK", "BUTTON_INKS", "tint",
 ]

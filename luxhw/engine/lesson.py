@@ -60,8 +60,9 @@ class Lesson(Play):
         assert isinstance(table, Table)
         table.match.script.extend(step.script)
         self.table: Table[Any] = table
-        self.acknowledges, self._began, self._revision = table.acknowledges, self.now, 0
-        self.press_colour, self._praised_at = table.press_colour, None
+        self.acknowledges, self.press_colour = table.acknowledges, table.press_colour
+        self._began, self._table_revision = self.now, 0
+        self._praised_at = None
         self.save()
         table.wake()
 
@@ -70,8 +71,8 @@ class Lesson(Play):
         table, step = self.table, self._step
         self.cues += table.cues
         table.cues, table.leave = [], None
-        if table.revision != self._revision:
-            self._revision = table.revision
+        if table.revision != self._table_revision:
+            self._table_revision = table.revision
             self.save()
         if table.clip:
             return

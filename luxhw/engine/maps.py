@@ -8,8 +8,6 @@ from luxhw.fields import MapText
 from luxhw.light.canvas import Cell
 from luxhw.office import map_rows
 
-# Not `#`, which is a hedge or a wall.
-COMMENT = ";"
 MAX_SIDE = 32
 _CELL = re.compile(r"(0|[1-9][0-9]{0,3}),(0|[1-9][0-9]{0,3})")
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from luxhw.engine.game import Mode
 from luxhw.engine.play import ANY_KEY, Context, press_line
-from luxhw.messages import Message, say
+from luxhw.messages import NOTHING, Message, say
 
 YOUR_TURN = say("{name}, your turn.")
 COMPUTERS_TURN = say("The computer is playing for {name}.")
@@ -29,6 +29,8 @@ class Speech:
         self.news: list[Message] = []
         # Whose turn it is, and what to do.
         self.call: list[Message] = []
+        # The line and advice last given in this turn, so that neither is said twice.
+        self._line = self._advice = NOTHING
         self._tip_times = tip_times
         self._tips: Counter[str] = Counter()
         self._told_at, self._is_old = 0.0, False
@@ -46,6 +48,22 @@ class Speech:
         """Whether to say what everyone will soon know by heart. Counts it as said."""
         self._tips[line.text] += 1
         return bool(line) and self._tips[line.text] <= self._tip_times
+
+    def new_turn(self) -> None:
+        self.call, self._line, self._advice = [], NOTHING, NOTHING
+
+    def call_person(self, line: Message, advice: Message) -> None:
+        self.call = [by_colour(line)] if line and line != self._line else []
+        if advice != self._advice and self.tip(advice):
+            self.call.append(by_colour(advice))
+        self._line, self._advice = line, advice
+
+    def call_computer(self, name: Message, now: float) -> None:
+        """As news, since a computer acts before the line has ended."""
+        line = COMPUTERS_TURN.filled(name=name)
+        if line != self._line and not self.news and self.tip(line):
+            self.tell(line, now)
+        self._line, self._advice = line, NOTHING
 
     def move_on(self) -> None:
         self.call, self._is_old = [], True

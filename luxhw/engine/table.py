@@ -9,10 +9,10 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from itertools import islice
-from typing import Generic, TypedDict
+from typing import Generic
 
 from luxhw.engine import speech
-from luxhw.engine.game import Match, Mode, never_refused, seat_name
+from luxhw.engine.game import Match, never_refused, seat_name
 from luxhw.engine.play import (
     EVENT,
     LOST,
@@ -26,7 +26,8 @@ from luxhw.engine.play import (
     key_name,
     press_line,
 )
-from luxhw.engine.rules import CHANCE, Json, Player, Seating, StateT, Thought, View
+from luxhw.engine.rules import CHANCE, Json, StateT, Thought, View
+from luxhw.engine.table_view import CountdownView, LogEntry, TableView, seat_views
 from luxhw.errors import Refused
 from luxhw.light.canvas import Canvas
 from luxhw.messages import NOTHING, Message, say
@@ -56,53 +57,6 @@ class Clip(Generic[StateT]):
     tip: Message | None = None
 
 
-class SeatView(TypedDict):
-    name: Message
-    player: Player
-    colour: str
-
-
-class LogEntry(TypedDict):
-    seat: int | None
-    says: Message
-    # Since the person whose turn it is, or was last, had their previous turn.
-    new: bool
-
-
-class CountdownView(TypedDict):
-    seconds: float
-    left: float
-
-
-class TableView(TypedDict):
-    """docs/api.md explains each key."""
-
-    prompt: Message
-    event: Message
-    state: View
-    seats: list[SeatView]
-    can_act: bool
-    can_undo: bool
-    waits_for: str | None
-    shows: View
-    selection: View
-    log: list[LogEntry]
-    countdown: CountdownView | None
-    why_no_undo: Message
-
-
-def seat_views(mode: Mode, context: Context, seating: Seating) -> list[SeatView]:
-    colours = mode.seat_colours(context)
-    return [
-        {
-            "name": seat_name(mode, context, seating, seat),
-            "player": player,
-            "colour": colours[seat - 1][1].hex(),
-        }
-        for seat, player in enumerate(seating.players, 1)
-    ]
-
-
 class Table(Play, Generic[StateT]):
     # The key that leaves a finished game for the menu.
     accept_key = "green"
@@ -116,13 +70,12 @@ class Table(Play, Generic[StateT]):
         self._event: Message = NOTHING
         self._clips: deque[Clip[StateT]] = deque()
         self._clips_ended = 0
-        # The revision that was last cued, and the seat that has been told that it may act.
+        # The revision that was last cued, and the seat that has had its cue to act.
         self._cued_revision = 0
         self._cued_seat: object = None
         self._speech = speech.Speech(tip_times=len(match.seating.players) + 1)
-        # The revision whose turn was last called, and the line and advice that then stood.
+        # The revision whose turn was last called.
         self._called_revision: int | None = None
-        self._called: tuple[Message, Message] = NOTHING, NOTHING
         self._thought: Thought | None = None
         self._choice: str | None = None
         # When it was started, its seconds, and what it then does.
@@ -184,7 +137,7 @@ class Table(Play, Generic[StateT]):
     def why_no_undo(self) -> Message:
         """Asked only when undo is not possible."""
         if self.finished:
-            return say("The game is over.")
+            return speech.GAME_OVER
         if all(before.to_act == CHANCE for before, _, _ in self.match.history):
             return say("There is nothing to take back.")
         actor = self.match.history[-1][0].to_act
@@ -228,14 +181,14 @@ class Table(Play, Generic[StateT]):
         before = self.state
         self.match.apply(action)
         if before.to_act != self.state.to_act:
-            self._called = NOTHING, NOTHING
+            self._speech.new_turn()
         self._changed(self.describe(before, action, self.state))
         self.show(self.clips_for(before, action, self.state))
 
     def take_chance(self) -> None:
         """Rolls or shuffles, as is due, without waiting for the pause to end."""
+        match = self.match
         with never_refused():
-            match = self.match
             scripted = match.script.popleft() if match.script else None
             self.act(scripted or match.game.chance(self.state, self.context, match.seating))
 
@@ -248,16 +201,8 @@ class Table(Play, Generic[StateT]):
 
     def since_last_turn(self) -> list[tuple[StateT, str, StateT]]:
         """What others did, and the lights have shown, since this person last had a turn."""
-        shown, human = self._shown_history(), self.match.seating.is_human
-        actors = [before.to_act for before, _, _ in shown]
-        seat = next(filter(human, [self._shown_state().to_act, *reversed(actors)]), None)
-        end = len(actors)
-        while end and actors[end - 1] == seat and self._shown_state().to_act == seat:
-            end -= 1
-        start = end
-        while start and actors[start - 1] != seat:
-            start -= 1
-        return shown[start:end]
+        shown = self._shown_history()
+        return [shown[place] for place in self._others_places(shown)]
 
     def undo(self) -> None:
         if not self.match.can_undo:
@@ -279,7 +224,7 @@ class Table(Play, Generic[StateT]):
 
     def show_again(self) -> None:
         """Tells the last action once more, for when the power went before it was seen."""
-        if before := self.match.previous:
+        if (before := self.match.previous) is not None:
             self._event = self.describe(before, self.match.actions[-1], self.state)
             self.show(self.clips_for(before, self.match.actions[-1], self.state))
 
@@ -328,7 +273,8 @@ class Table(Play, Generic[StateT]):
         """After sleep or the menu, the news is stale, and the turn is called again."""
         if not self.clip:
             self._speech.news = []
-        self._speech.call, self._called_revision, self._called = [], None, (NOTHING, NOTHING)
+        self._speech.new_turn()
+        self._called_revision = None
 
     def tick(self) -> None:
         while (clip := self.clip) and not clip.waits_for and self.now >= self.since + clip.seconds:
@@ -390,7 +336,7 @@ class Table(Play, Generic[StateT]):
 
     def countdown(self) -> float | None:
         running = self._countdown_view()
-        return running["left"] / running["seconds"] if running else None
+        return (running["left"] and running["left"] / running["seconds"]) if running else None
 
     def question(self) -> object:
         return self.turn(), self.busy, self.clip and self.clip.waits_for
@@ -432,23 +378,15 @@ class Table(Play, Generic[StateT]):
         return self.name(seat) if isinstance(seat := self.state.to_act, int) else NOTHING
 
     def _call_turn(self) -> None:
-        """Once the lights are still. Within one turn, nothing is said twice."""
-        voice = self._speech
-        voice.forget_old_news(self.now)
+        """Once the lights are still, says whose turn it is."""
+        self._speech.forget_old_news(self.now)
         if self._called_revision == self.revision or self.state.to_act == CHANCE:
             return
-        self._called_revision, (old_line, old_advice) = self.revision, self._called
+        self._called_revision = self.revision
         if self.match.bot_to_act:
-            line, advice = speech.COMPUTERS_TURN.filled(name=self._actor), NOTHING
-            # As news, since a computer acts before the line has ended.
-            if line != old_line and not voice.news and voice.tip(line):
-                voice.tell(line, self.now)
+            self._speech.call_computer(self._actor, self.now)
         else:
-            line, advice = self.state_line(), NOTHING if self.finished else self.advice()
-            voice.call = [speech.by_colour(line)] if line and line != old_line else []
-            if advice != old_advice and voice.tip(advice):
-                voice.call.append(speech.by_colour(advice))
-        self._called = line, advice
+            self._speech.call_person(self.state_line(), NOTHING if self.finished else self.advice())
 
     def _shown_state(self) -> StateT:
         return self.clip.state if self.clip and self.busy else self.state
@@ -457,16 +395,29 @@ class Table(Play, Generic[StateT]):
         history = list(self.match.history)
         return history[:-1] if self.busy else history
 
+    def _others_places(self, shown: Sequence[tuple[StateT, str, StateT]]) -> range:
+        """Where `since_last_turn` lies in `shown`."""
+        actors, to_act = [before.to_act for before, _, _ in shown], self._shown_state().to_act
+        seat = next(filter(self.match.seating.is_human, [to_act, *reversed(actors)]), None)
+        end = len(actors)
+        while end and actors[end - 1] == seat == to_act:
+            end -= 1
+        start = end
+        while start and actors[start - 1] != seat:
+            start -= 1
+        return range(start, end)
+
     def _log(self) -> list[LogEntry]:
-        new = {id(entry) for entry in self.since_last_turn()}
-        news = (entry for entry in reversed(self._shown_history()) if self.is_news(*entry))
+        shown = self._shown_history()
+        new = self._others_places(shown)
+        news = (place for place in reversed(range(len(shown))) if self.is_news(*shown[place]))
         return [
             {
-                "seat": seat if isinstance(seat := entry[0].to_act, int) else None,
-                "says": self.describe(*entry),
-                "new": id(entry) in new,
+                "seat": seat if isinstance(seat := shown[place][0].to_act, int) else None,
+                "says": self.describe(*shown[place]),
+                "new": place in new,
             }
-            for entry in reversed(list(islice(news, LOG_LENGTH)))
+            for place in sorted(islice(news, LOG_LENGTH))
         ]
 
     def _countdown_view(self) -> CountdownView | None:
@@ -497,12 +448,12 @@ class Table(Play, Generic[StateT]):
 
     def _begin_next(self, at: float) -> None:
         self.since = at
-        if self.clip and self.clip.cue:
-            self.cue(self.clip.cue)
-        if self.clip:
-            self._speech.tell(self.clip.line, at)
-            if self.clip.tip and self._speech.tip(self.clip.tip):
-                self._speech.tell(self.clip.tip, at)
+        if clip := self.clip:
+            if clip.cue:
+                self.cue(clip.cue)
+            self._speech.tell(clip.line, at)
+            if clip.tip and self._speech.tip(clip.tip):
+                self._speech.tell(clip.tip, at)
         self._cue_turn()
 
     def _cue_turn(self) -> None:

@@ -9,6 +9,7 @@ def test_the_first_player_is_asked():
 
 import json
 from collections.abc import Callable, Sequence
+from itertools import product
 from pathlib import Path
 from random import Random
 from typing import Any, Literal
@@ -188,14 +189,13 @@ class VirtualBoard:
 
     def cells(self, hue: Literal["red", "green", "blue"] | None = None) -> set[Cell]:
         """The lit cells; or those in which "red", "green" or "blue" clearly leads."""
-        found = set()
-        for y in range(self.height):
-            for x in range(self.width):
-                channels = dict(zip(("red", "green", "blue"), self.pixel(x, y), strict=True))
-                lead = channels.pop(hue) if hue else 0
-                if lead > 1.3 * max(channels.values()) if hue else any(channels.values()):
-                    found.add((x, y))
-        return found
+
+        def counts(pixel: tuple[int, ...]) -> bool:
+            channels = dict(zip(("red", "green", "blue"), pixel, strict=True))
+            return channels.pop(hue) > 1.3 * max(channels.values()) if hue else any(pixel)
+
+        cells = product(range(self.width), range(self.height))
+        return {cell for cell in cells if counts(self.pixel(*cell))}
 
     @property
     def _page(self) -> Any:
@@ -207,7 +207,7 @@ class VirtualBoard:
 
     def _switch_on(self) -> None:
         self.now = 1000.0
-        # The name of every cue so far.
+        # The name of every cue since the last start.
         self.cues: list[str] = []
         services = self._services()
         count_start(services.store, self._name)

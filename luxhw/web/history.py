@@ -16,7 +16,8 @@ from luxhw.engine.installed import find_game, installed
 from luxhw.engine.play import Context
 from luxhw.engine.record import Record
 from luxhw.engine.rules import Json, Seating
-from luxhw.engine.table import SeatView, Table, seat_views
+from luxhw.engine.table import Table
+from luxhw.engine.table_view import SeatView, seat_views
 from luxhw.errors import Refused
 from luxhw.messages import say, verbatim
 from luxhw.store import SavedGame, Status
