@@ -93,8 +93,9 @@ class Config(Section):
     def context(self, board: str, rng: Random) -> Context:
         matrix = self.matrix(board)
         sections = list(self.games.values())
+        colourblind = self.play.palette == "colourblind"
         return Context(
-            matrix.columns, matrix.rows, rng, sections, self.play.palette == "colourblind"
+            matrix.columns, matrix.rows, rng, sections, colourblind, matrix.lights_per_cell
         )
 
     def game_warnings(self) -> list[str]:

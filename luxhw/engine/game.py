@@ -105,7 +105,7 @@ class Mode(ABC):
     credit: Message = NOTHING
     # Up to three of the game's pictures, the main one first. "boat" is its folder's art/boat.svg.
     cover: Sequence[str] = ()
-    # It is offered on every board that has these keys and at least so many lights each way.
+    # It is offered on every board that has these keys and at least so many cells each way.
     keys: Sequence[str] = FOUR_BUTTONS
     min_side = 8
     # A word or an arrow for each key of a keypad, which the page writes on it.
@@ -142,14 +142,12 @@ class Mode(ABC):
         """Why the menu must leave this out on this board, with the cure."""
         if min(context.width, context.height) >= self.min_side:
             return None
-        return say(
+        reason = say(
             "{game} needs {side}×{side} lights, and this matrix has {width}×{height}. "
             "Fit a larger one to play it.",
             game=self.title,
-            side=self.min_side,
-            width=context.width,
-            height=context.height,
         )
+        return context.too_small(reason, side=self.min_side)
 
     def seat_colours(self, context: Context) -> Sequence[tuple[Message, Colour]]:
         """Each seat's name and colour."""

@@ -15,7 +15,7 @@ from luxhw.errors import Refused
 from luxhw.fields import Section
 from luxhw.light.canvas import Canvas, Cell
 from luxhw.light.colour import Colour
-from luxhw.messages import Message, say, verbatim
+from luxhw.messages import Message, say, sentences, verbatim
 
 SectionT = TypeVar("SectionT", bound=Section)
 
@@ -50,11 +50,13 @@ class Context:
     Parents change settings in mid-game, so read them when needed and keep no copy.
     """
 
+    # In cells.
     width: int
     height: int
     rng: Random
     sections: Sequence[Section]
     colourblind: bool = False
+    lights_per_cell: int = 1
 
     def settings(self, kind: type[SectionT]) -> SectionT:
         # Not `isinstance`, which is slow on a model, and pictures ask in every frame.
@@ -62,6 +64,13 @@ class Context:
             if type(section) is kind:
                 return section
         raise LookupError(kind)
+
+    def too_small(self, reason: Message, **cells: int) -> Message:
+        """Fills in `cells`, `{width}` and `{height}`, each as the lights that an owner counts."""
+        sizes, side = {"width": self.width, "height": self.height} | cells, self.lights_per_cell
+        reason = reason.filled(**{name: size * side for name, size in sizes.items()})
+        cure = say("Each cell takes {side}×{side} lights, so a lower lights_per_cell also helps.")
+        return sentences(reason, cure.filled(side=side)) if side > 1 else reason
 
 
 @dataclass(frozen=True)

@@ -115,13 +115,11 @@ class LightBringer(Game[LightBringerState]):
     def why_unplayable(self, context: Context) -> Message | None:
         if min(context.width, context.height) >= SIDE:
             return None
-        return say(
+        reason = say(
             "Light Bringer needs {side}×{side} lights for the arena and its ring, and the matrix "
-            "has {width}×{height}. Use a larger one, and set its size in the config.",
-            side=SIDE,
-            width=context.width,
-            height=context.height,
+            "has {width}×{height}. Use a larger one, and set its size in the config."
         )
+        return context.too_small(reason, side=SIDE)
 
     def seat_colours(self, context: Context) -> Sequence[tuple[Message, Colour]]:
         return [(team.name, team.avatar) for team in teams(context.colourblind)]

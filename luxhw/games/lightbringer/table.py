@@ -63,11 +63,9 @@ class LightBringerTable(Table[LightBringerState]):
         if not geometry.fit(context.width, context.height)[0]:
             reason = say(
                 "This game needs {columns}×{rows} lights, and the matrix has {width}×{height}. "
-                "Set it back, or start a new game.",
-                width=context.width,
-                height=context.height,
+                "Set it back, or start a new game."
             )
-            raise Refused(reason.filled(columns=geometry.width, rows=geometry.height))
+            raise Refused(context.too_small(reason, columns=geometry.width, rows=geometry.height))
         self._lights = ArenaLights(geometry, self.state, teams(context.colourblind))
         self._placing: Placing | None = None
         self._controls: Controls | None = None

@@ -164,15 +164,16 @@ def _blame(settings: Settings, *keys: str) -> str:
 
 
 def _why_too_small(context: Context, isle: int) -> Message | None:
-    width, height = context.width, context.height
-    if min(width, height) < MIN_SIDE:
-        return say(
+    if min(context.width, context.height) < MIN_SIDE:
+        reason = say(
             "Lighthouse needs {side}×{side} lights for its lanes and discs, and this "
             "matrix has {width}×{height}. Fit a larger one to play it."
-        ).filled(side=MIN_SIDE, width=width, height=height)
-    if isle >= width:
-        return say(
+        )
+        return context.too_small(reason, side=MIN_SIDE)
+    if isle >= context.width:
+        reason = say(
             "Lighthouse's track has {fields} fields, and this matrix is {width} lights "
             "wide. Set lighthouse.isle to {most} or less."
-        ).filled(fields=isle + 1, width=width, most=width - 1)
+        )
+        return context.too_small(reason.filled(fields=isle + 1, most=context.width - 1))
     return None

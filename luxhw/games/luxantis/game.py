@@ -64,13 +64,11 @@ class Luxantis(Game[LuxantisState]):
     def why_unplayable(self, context: Context) -> Message | None:
         if min(context.width, context.height) >= MIN_SIDE:
             return None
-        return say(
+        reason = say(
             "The castle needs {side}×{side} lights, and the matrix is {width}×{height}. "
-            "Play classic Luxantis, or fit a larger matrix.",
-            side=MIN_SIDE,
-            width=context.width,
-            height=context.height,
+            "Play classic Luxantis, or fit a larger matrix."
         )
+        return context.too_small(reason, side=MIN_SIDE)
 
     def commands(self) -> list[click.Command]:
         from luxhw.games.luxantis.commands import forest

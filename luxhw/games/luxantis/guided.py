@@ -62,7 +62,7 @@ class GuidedTable(Table[LuxantisState]):
         forest = match.state.forest
         if forest.width > context.width or forest.height > context.height:
             reason = say("That game's forest needs {width}×{height} lights.")
-            raise Refused(reason.filled(width=forest.width, height=forest.height))
+            raise Refused(context.too_small(reason, width=forest.width, height=forest.height))
         super().__init__(context, match)
         self._lights = ForestLights(forest, context)
         self._clip_maker = ClipMaker(context, self._lights, match.seating, self.name)
