@@ -21,6 +21,7 @@ SHAPES: dict[str, Any] = {
         "difficulty": str,
         "names": [str],
     },
+    "wrong_pins": int,
 }
 # These notes collect things. One made while the card could not be read joins the card's own.
 JOINED = {"devices": operator.add, "preferences": operator.or_}

@@ -13,6 +13,7 @@ from luxhw.engine.play import board_title
 from luxhw.engine.rules import Json
 from luxhw.errors import Refused
 from luxhw.messages import say
+from luxhw.store import pin
 from luxhw.web import bodies
 from luxhw.web.access import COOKIE
 from luxhw.web.answers import Answer, in_words, language
@@ -40,7 +41,8 @@ class ParentRoutes:
         ]
 
     async def status(self, request: Request) -> Response:
-        status = self._daemon.status()
+        stored = await asyncio.to_thread(pin.read, self._daemon.store.folder)
+        status = self._daemon.status() | {"pin": stored is not None}
         for name, board in status["boards"].items():
             board["title"] = board_title(name)
         response = Answer(status | {"language": language.get(), "languages": languages()})

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import anyio
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
 from starlette.routing import Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -18,6 +19,7 @@ from luxhw.web.limits import RateLimiter
 from luxhw.web.listener import listen
 from luxhw.web.live import LiveBoard
 from luxhw.web.parents import ParentRoutes
+from luxhw.web.pin import Pin
 from luxhw.web.rules import rules_route
 from luxhw.web.sound import SoundRoutes
 
@@ -43,15 +45,19 @@ def make_app(daemon: Daemon) -> ASGIApp:
     if daemon.config.web.network == "home":
         daemon.services.pairing = devices
     boards = {name: LiveBoard(runner) for name, runner in daemon.runners.items()}
+    pin = Pin(daemon.store, clock)
     routes = [
         *BoardRoutes(boards).routes(),
         *ParentRoutes(daemon, devices, boards).routes(),
+        *pin.routes(),
         *HistoryRoutes(daemon).routes(),
         rules_route(daemon),
         *SoundRoutes(daemon.store.folder).routes(),
         *files.routes(),
     ]
-    router = Router(routes, redirect_slashes=False, default=_no_route)
+    router = Router(
+        routes, redirect_slashes=False, default=_no_route, middleware=[Middleware(pin.guard)]
+    )
     rates = RateLimiter(clock)
     return AccessControl(
         router, daemon.config.web, devices, rates, lambda: daemon.config.play.language

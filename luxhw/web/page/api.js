@@ -1,6 +1,7 @@
 // The HTTP API.
 
 import { app, set } from "./app.js";
+import { askForPin, knownPin, PIN_HEADER } from "./pin.js";
 import { CUES, playCue } from "./sound.js";
 import { speak } from "./voice.js";
 import { say } from "./words.js";
@@ -12,17 +13,28 @@ const VIEW_LAG_MS = 300;
 /** Throws an Error whose message is a sentence for the user. */
 export async function ask(path, body, method, patienceMs = PATIENCE_MS) {
   method ??= body ? "POST" : "GET";
-  let response, answer;
-  try {
+  const response = await request(path, { method, body: JSON.stringify(body) }, patienceMs);
+  return response.json().catch(noAnswer);
+}
+
+/** As `ask`, with the options and the Response of `fetch`. It asks for the PIN when that is needed. */
+export async function request(path, options, patienceMs = PATIENCE_MS) {
+  for (let pin = knownPin(); ; ) {
+    const headers = { ...(pin && { [PIN_HEADER]: pin }), ...options.headers };
     const signal = AbortSignal.timeout(patienceMs);
-    response = await fetch(`/api/${path}`, { method, body: JSON.stringify(body), signal });
-    answer = await response.json();
-  } catch {
-    throw new Error(say("The board does not answer. Is it switched on?"));
+    const response = await fetch(`/api/${path}`, { ...options, headers, signal }).catch(noAnswer);
+    if (response.ok) return response;
+    const { error } = await response.json().catch(noAnswer);
+    if (response.status === 401) set({ unpaired: true, sheet: null });
+    const wantsPin = response.headers.get("WWW-Authenticate") === PIN_HEADER;
+    if (!wantsPin || options.headers?.[PIN_HEADER]) throw new Error(error);
+    pin = await askForPin();
+    if (!pin) throw new Error(say("That needs the parents' PIN."));
   }
-  if (response.status === 401) set({ unpaired: true, sheet: null });
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
+}
+
+function noAnswer() {
+  throw new Error(say("The board does not answer. Is it switched on?"));
 }
 
 let noticeTimer = null;

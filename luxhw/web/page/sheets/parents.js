@@ -1,25 +1,39 @@
 // The grown-ups' corner.
 
 import { h } from "../dom.js";
+import { isLocked } from "../pin.js";
 import { say } from "../words.js";
 import { devices } from "./devices.js";
 import { health } from "./health.js";
+import { pin } from "./pin.js";
 import { settings } from "./settings.js";
 import { openSheet, tabs } from "./sheet.js";
 
-// Each returns what it watches, and a function that describes what it has so far.
-const PAGES = { settings, health, devices };
-const NAMES = { settings: say("Settings"), health: say("Health"), devices: say("Devices") };
+// Each returns what it watches, and a function that describes what it has so far. It may add
+// `forAll`, which describes what needs no PIN.
+const PAGES = {
+  settings: [say("Settings"), settings],
+  devices: [say("Devices"), devices],
+  pin: [say("PIN"), pin],
+  health: [say("Health"), health],
+};
+const NAMES = Object.fromEntries(Object.entries(PAGES).map(([page, [name]]) => [page, name]));
 
 export function openParents(page = "settings") {
-  const { watched, describe } = PAGES[page](() => openParents(page));
+  const { watched, describe, forAll } = PAGES[page][1](() => openParents(page));
+  // Health changes nothing, and the warnings lead to it.
+  const locked = () => page !== "health" && isLocked();
   openSheet(
     () => ({
       title: say("For parents"),
-      tabs: tabs(say("Pages"), NAMES, page, openParents),
-      trouble: watched.error,
-      body: h(".stack", { key: page }, watched.value && describe(watched.value)),
+      pages: tabs(say("Pages"), NAMES, page, openParents, { pages: true, "for-all": true }),
+      locked: locked(),
+      trouble: !locked() && watched.error,
+      body: [
+        h(".stack", { key: page }, watched.value && describe(watched.value)),
+        forAll && h(".stack.for-all", null, forAll()),
+      ],
     }),
-    () => watched.refresh(),
+    () => locked() || watched.refresh(),
   );
 }

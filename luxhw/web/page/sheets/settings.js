@@ -82,6 +82,8 @@ export function settings() {
     h("h3", null, say("The speaker")),
     slider(say("Volume"), "sound.volume", { ...PERCENT, min: 0 }),
     games.value?.map(({ heading, settings }) => [h("h3", null, heading), settings.map(control)]),
+  ];
+  const forAll = () => [
     h("h3", null, say("On this device")),
     languageList(say("Language here"), ["", say("As above")], ownLanguage(), (code) => {
       chooseOwnLanguage(code);
@@ -100,7 +102,7 @@ export function settings() {
       ),
     toggle(say("Show the buttons during games"), "keys", wantsKeys()),
   ];
-  return { watched, describe };
+  return { watched, describe, forAll };
 }
 
 function languageList(label, none, current, pick) {

@@ -3,6 +3,7 @@
 import { refuse } from "../api.js";
 import { app, set } from "../app.js";
 import { h, patch } from "../dom.js";
+import { forgetPin, isAsking, pinForm, stopAsking } from "../pin.js";
 import { say } from "../words.js";
 
 const dialog = document.getElementById("sheet");
@@ -11,13 +12,15 @@ let refresh = null;
 let opened = 0;
 
 /**
- * `describe` returns `{ title, tabs, body, trouble }`, and is called again on every change.
+ * `describe` returns `{ title, tabs, pages, body, trouble, locked }`, and is called again on every
+ * change. While `locked`, the PIN's form stands in for the body, except for its `.for-all` parts.
  * `load` fetches what it shows: at once, and then every few seconds.
  */
 export function openSheet(describe, load = null) {
   error = "";
   refresh = load;
   opened++;
+  stopAsking();
   set({ sheet: describe });
   refreshSheet();
 }
@@ -38,10 +41,10 @@ export async function attempt(job) {
   set();
 }
 
-export function tabs(label, names, current, choose) {
+export function tabs(label, names, current, choose, is = {}) {
   const tab = ([id, name]) =>
     h("button", { "aria-pressed": id === current, onclick: () => choose(id) }, name);
-  return h("nav.segments", { "aria-label": label }, Object.entries(names).map(tab));
+  return h("nav.segments", { "aria-label": label, is }, Object.entries(names).map(tab));
 }
 
 /** Radio buttons that look like one switch. */
@@ -67,11 +70,13 @@ export function options(label, names, current, choose) {
 
 export function drawSheet() {
   if (!app.sheet) {
+    forgetPin();
     dialog.close();
     patch(dialog, []);
     return;
   }
   const sheet = app.sheet();
+  const locked = sheet.locked || isAsking();
   patch(dialog, [
     h(
       "header",
@@ -83,7 +88,9 @@ export function drawSheet() {
     h("p.trouble", { role: "alert" }, error || sheet.trouble),
     h(
       ".content",
-      { tabindex: 0, role: "region", "aria-labelledby": "sheet-title", "data-means": opened },
+      { tabindex: 0, role: "region", "aria-labelledby": "sheet-title", "data-means": opened, is: { locked } },
+      sheet.pages,
+      locked && pinForm(refreshSheet),
       sheet.body,
     ),
   ]);
