@@ -26,12 +26,13 @@ from luxhw.web.sound import SoundRoutes
 
 async def serve(daemon: Daemon, listening: Callable[[str], None]) -> None:
     """Runs until cancelled. Raises `LuxError` if the port cannot be had."""
-    web = daemon.config.web
-    home = web.network == "home"
+    home = daemon.config.web.network == "home"
+    host = "0.0.0.0" if home else "127.0.0.1"
     # Starlette's first file would load anyio's back end on the loop, and keep a press waiting.
     await asyncio.to_thread(anyio.run, anyio.sleep, 0)
     try:
-        async with listen(make_app(daemon), "0.0.0.0" if home else "127.0.0.1", web.port) as port:
+        async with listen(make_app(daemon), host, daemon.port) as port:
+            daemon.port = port
             listening(f"http://{f'{machine_name()}.local' if home else '127.0.0.1'}:{port}/")
             await asyncio.Event().wait()
     finally:
