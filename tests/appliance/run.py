@@ -28,7 +28,10 @@ PROGRAMS = {
     "avr-gcc": "gcc-avr avr-libc arduino-core-avr arduino-builder libsimavr-dev libelf-dev",
 }
 # What Raspberry Pi OS Lite has too. All else is the installer's job.
-PACKAGES = "systemd,systemd-sysv,udev,dbus,kmod,ca-certificates,python3,linux-image-amd64"
+PACKAGES = (
+    "systemd,systemd-sysv,udev,dbus,kmod,ca-certificates,python3,linux-image-amd64,"
+    "libpam-systemd,network-manager,wpasupplicant,dnsmasq-base,nftables,iproute2,iw,rfkill"
+)
 BOOTSTRAP = ["debootstrap", "--variant=minbase", f"--include={PACKAGES}", "bookworm"]
 ON_A_PI = f"LD_PRELOAD={RIG}/pi/pi-rig.so PI_RIG=/run/pi"
 OFFLINE = f"PIP_NO_INDEX=1 PIP_FIND_LINKS={RIG}/wheels"
