@@ -17,10 +17,12 @@ STATE=/var/lib/luxhw
 COMMAND=/usr/local/bin/luxhw
 UNITS=/etc/systemd/system
 RULES=/etc/udev/rules.d/70-luxhw.rules
+HOTSPOT_ANSWER=$PREFIX/hotspot
+PROFILES=/etc/NetworkManager/system-connections
 REBOOT_DUE=/run/luxhw-reboot-due
 RUST=1.88 # the oldest that builds the pydantic_core in constraints.txt
 
-dry_run=false uninstall=false purge=false network='' voice=''
+dry_run=false uninstall=false purge=false network='' hotspot='' voice=''
 release='' pip=() previous='' switched=false
 extras=buttons,sound,spi,usb,ws281x with_rust=false
 
@@ -33,9 +35,11 @@ Installs luxhw. Run again, it upgrades, and keeps the config and the saved games
   --dry-run           say what would be done, and change nothing; needs no sudo
   --network home      open the tablet page to paired devices on the home network
   --network loopback  keep the page to this Pi
+  --hotspot yes       with no network, let Pair in the menu open the Pi's own Wi-Fi
+  --hotspot no        do not; this is the default
   --voice LANGUAGE    make the boards speak, in a language such as en
   --uninstall         remove luxhw, but keep the config and the saved games
-  --purge             with --uninstall: delete those too
+  --purge             with --uninstall: delete those too, and the networks joined from the page
 EOF
 }
 
@@ -78,6 +82,11 @@ read_options() {
                 network=${network,,}
                 [[ $network == home || $network == loopback ]] ||
                     die "--network takes home or loopback."
+                ;;
+            --hotspot | --hotspot=*)
+                if [[ $1 == *=* ]]; then hotspot=${1#*=}; else hotspot=${2-}; shift || true; fi
+                hotspot=${hotspot,,}
+                [[ $hotspot == yes || $hotspot == no ]] || die "--hotspot takes yes or no."
                 ;;
             --voice | --voice=*)
                 if [[ $1 == *=* ]]; then voice=${1#*=}; else voice=${2-}; shift || true; fi
@@ -171,7 +180,27 @@ ask_about_the_network() {
     local answer
     echo "A tablet on your home network can show the game, once it is paired at the board."
     read -r -p "Open the page to the home network? [y/N] " answer || true
-    if [[ ${answer,,} == y* ]]; then network=home; fi
+    if [[ ${answer,,} == y* ]]; then network=home; else network=loopback; fi
+}
+
+# A yes also opens the page to paired devices, or the hotspot would lead nowhere.
+ask_about_the_hotspot() {
+    if [[ -z $hotspot && -e $HOTSPOT_ANSWER ]]; then
+        hotspot=$(<"$HOTSPOT_ANSWER")
+        return
+    fi
+    if [[ -z $hotspot && $network != loopback && -t 0 ]] && ! $dry_run &&
+        has_package network-manager; then
+        echo "Away from home, Pair in the board's menu can open the Pi's own Wi-Fi for a tablet."
+        echo "A paired tablet can then open the page, and join the Pi to another network."
+        read -r -p "Allow that? [y/N] " hotspot || true
+        if [[ ${hotspot,,} == y* ]]; then hotspot=yes; else hotspot=no; fi
+    fi
+    [[ $hotspot == yes ]] || return 0
+    [[ $network != loopback ]] || die "--hotspot yes needs --network home."
+    has_package network-manager ||
+        die "The hotspot needs NetworkManager, as on Raspberry Pi OS. Leave out --hotspot."
+    network=home
 }
 
 ask_about_the_voice() {
@@ -197,6 +226,7 @@ install_packages() {
     local packages=(g++ gcc libasound2-dev libc6-dev python3-dev python3-pip python3-venv)
     # Pillow, which the printable kit needs, has no wheel for a 32-bit Pi.
     if is_32_bit; then packages+=(python3-pil); fi
+    if [[ $hotspot == yes ]]; then packages+=(dnsmasq-base iw); fi
     run mkdir -p "$PREFIX/releases"
     add_packages "${packages[@]}"
 }
@@ -270,6 +300,28 @@ set_up_machine() {
     fi
 }
 
+set_up_hotspot() {
+    [[ $hotspot ]] || return 0
+    step "The hotspot: $hotspot"
+    if [[ $hotspot == yes ]]; then
+        put "$release/systemd/luxhw-wifi.socket" "$UNITS/luxhw-wifi.socket"
+        put "$release/systemd/luxhw-wifi@.service" "$UNITS/luxhw-wifi@.service"
+        run systemctl --quiet enable luxhw-wifi.socket
+        if booted; then run systemctl start luxhw-wifi.socket; fi
+    else
+        remove_hotspot
+    fi
+    $dry_run || echo "$hotspot" >"$HOTSPOT_ANSWER"
+}
+
+# An open one stays until the next boot, since this may be running over it.
+remove_hotspot() {
+    [[ -e $UNITS/luxhw-wifi.socket ]] || return 0
+    if booted; then run systemctl stop luxhw-wifi.socket; fi
+    run systemctl --quiet disable luxhw-wifi.socket
+    run rm -f "$UNITS"/luxhw-wifi{.socket,@.service} "$PROFILES/luxhw-hotspot.nmconnection"
+}
+
 # The one asked for, and any from before, since a new version may have new lines.
 # luxhw is running by now, so a failure costs only the speech.
 render_voices() {
@@ -334,6 +386,7 @@ fall_back() {
 
 install_luxhw() {
     ask_about_the_network
+    ask_about_the_hotspot
     ask_about_the_voice
     if [[ -d $CURRENT ]]; then previous=$(readlink -f "$CURRENT"); fi
     $dry_run || trap fall_back EXIT
@@ -342,6 +395,7 @@ install_luxhw() {
     build_release
     try_release
     set_up_machine
+    set_up_hotspot
 
     step "Switching to the new version"
     switched=true
@@ -370,6 +424,7 @@ uninstall_luxhw() {
         if booted; then run systemctl stop luxhw.service luxhw-poweroff.path; fi
         run systemctl --quiet disable luxhw.service
     fi
+    remove_hotspot
     setup_from_source --undo
     run rm -f "$UNITS"/luxhw{.service,-poweroff.path,-poweroff.service} "$RULES" "$COMMAND"
     if booted; then run systemctl daemon-reload; fi
@@ -380,7 +435,7 @@ uninstall_luxhw() {
     run rm -rf "$PREFIX"
 
     if $purge; then
-        run rm -rf "$STATE" "${CONFIG%/*}"
+        run rm -rf "$STATE" "${CONFIG%/*}" "$PROFILES"/luxhw-*.nmconnection
     else
         # The user's number may go to someone else. systemd hands the folder back at a reinstall.
         [[ ! -d $STATE ]] || run chown -R root:root "$STATE"

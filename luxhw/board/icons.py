@@ -7,13 +7,14 @@ from luxhw.light.palette import BUTTONS, REFUSAL
 from luxhw.light.sprite import Sprite
 
 GOLD = rgb("ffc800")
+SKY = rgb("30a0ff")
 _INKS = {
     "w": WHITE,
     "y": GOLD,
     "o": REFUSAL,
     "g": BUTTONS["green"],
     "r": BUTTONS["red"],
-    "b": rgb("30a0ff"),
+    "b": SKY,
 }
 
 SPEAKER = Sprite(
@@ -88,6 +89,24 @@ TABLET = Sprite(
     _INKS,
     small=".wwww. .bbbb. .byyb. .byyb. .bbbb. .wwww.",
 )
+_WIFI = """
+    ............
+    ...bbbbbb...
+    .bbbbbbbbbb.
+    bbb......bbb
+    b...bbbb...b
+    ..bbbbbbbb..
+    ..bb....bb..
+    ............
+    .....bb.....
+    ....bbbb....
+    .....bb.....
+    ............
+    """
+_SMALL_WIFI = ".bbbb. b....b ..bb.. .b..b. ...... ..bb.."
+WIFI = Sprite(_WIFI, _INKS, _SMALL_WIFI)
+NO_WIFI = Sprite(_WIFI, {"b": REFUSAL}, _SMALL_WIFI)
+WIFI_MARK = Sprite(".www. w...w ..w..", _INKS)
 POWER = Sprite(
     """
     .....rr.....

@@ -6,10 +6,12 @@ from functools import partial
 from typing import Protocol
 
 from luxhw.board import icons
+from luxhw.board.keys import KeyLayout
 from luxhw.board.menu import Item, MenuPage
 from luxhw.board.saved_games import SavedGames
 from luxhw.board.screens import PairingCode, Screen, Shutdown
-from luxhw.board.services import Services
+from luxhw.board.services import Hotspot, Pairing, Services
+from luxhw.board.wifi_password import OPENING, PASSWORD, WifiPassword
 from luxhw.engine.game import Mode
 from luxhw.engine.play import Context
 from luxhw.engine.rules import Difficulty, Player, Seating
@@ -36,6 +38,7 @@ class MenuHost(Protocol):
 
     name: str
     services: Services
+    layout: KeyLayout
     context: Context
     saved_games: SavedGames
     mode: Mode | None
@@ -53,6 +56,7 @@ def spoken_lines(modes: Iterable[Mode], context: Context) -> Iterator[Message]:
     yield from (say("What next?"), say("Brightness"), say("Volume"), say("Sleep"), say("Pair"))
     yield from (say("How bright?"), say("How loud?"), say("How many play?"), say("How hard?"))
     yield from (say("Shut down"), say("Shut down?"), say("Yes"), say("No"))
+    yield from (say("Leave the new Wi-Fi"), say("Leave the new Wi-Fi?"), OPENING, PASSWORD)
     yield from (say("Go on, or start anew?"), say("Go on"), say("New game"))
     yield from (say("Play, or learn how?"), say("Lesson"))
     yield from (*PLAYERS.values(), *DIFFICULTIES.values())
@@ -77,9 +81,14 @@ def top_page(board: MenuHost) -> MenuPage:
         page.items.append(Item(say("Volume"), icons.SPEAKER, partial(_volume, board)))
     page.items.append(Item(say("Sleep"), icons.MOON, board.sleep))
     if pairing := board.services.pairing:
-        page.items.append(Item(say("Pair"), icons.TABLET, lambda: board.show(PairingCode(pairing))))
+        page.items.append(Item(say("Pair"), icons.TABLET, partial(_pair, board, pairing)))
+        if (hotspot := board.services.hotspot) and hotspot.unreached:
+            leave = partial(_leave_network, board, pairing, hotspot)
+            ask = partial(_confirm, say("Leave the new Wi-Fi?"), leave)
+            page.items.append(Item(say("Leave the new Wi-Fi"), icons.NO_WIFI, ask))
     if power_off := board.services.power_off:
-        page.items.append(Item(say("Shut down"), icons.POWER, partial(_confirm, board, power_off)))
+        ask = partial(_confirm, say("Shut down?"), lambda: board.show(Shutdown(power_off)))
+        page.items.append(Item(say("Shut down"), icons.POWER, ask))
     return page
 
 
@@ -88,10 +97,26 @@ def _page(question: Message, items: Mapping[object, Item], last: object) -> Menu
     return MenuPage(question, list(items.values()), list(items).index(last) if last in items else 0)
 
 
-def _confirm(board: MenuHost, power_off: Callable[[], None]) -> MenuPage:
+def _confirm(question: Message, then: Callable[[], None]) -> MenuPage:
     """Opens on No, so that even a key that chatters cannot halt the Pi."""
-    yes = Item(say("Yes"), icons.YES, lambda: board.show(Shutdown(power_off)))
-    return MenuPage(say("Shut down?"), [Item(say("No"), icons.NO, lambda: None), yes])
+    yes = Item(say("Yes"), icons.YES, then)
+    return MenuPage(question, [Item(say("No"), icons.NO, lambda: None), yes])
+
+
+def _pair(board: MenuHost, pairing: Pairing) -> None:
+    def show_code() -> None:
+        board.show(PairingCode(pairing))
+
+    if hotspot := board.services.hotspot:
+        board.show(WifiPassword(board.layout, hotspot, show_code))
+    else:
+        show_code()
+
+
+def _leave_network(board: MenuHost, pairing: Pairing, hotspot: Hotspot) -> None:
+    """The way out of a network that keeps its devices apart, as a hotel's does."""
+    hotspot.forget_unreached()
+    _pair(board, pairing)
 
 
 def _brightness(board: MenuHost) -> MenuPage:

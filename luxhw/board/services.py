@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Literal, Protocol
 
 from luxhw.board.preferences import Preferences
 from luxhw.store import Store
@@ -21,6 +21,33 @@ class Pairing(Protocol):
     def withdraw(self) -> None: ...
 
 
+# "needless": the Pi has a network.
+HotspotStage = Literal["looking", "opening", "open", "needless", "failed"]
+
+
+class Hotspot(Protocol):
+    """The Pi's own Wi-Fi. No call waits."""
+
+    stage: HotspotStage
+    # Once it is open. The password is all digits.
+    name: str
+    password: str
+    # The addresses that have opened the page over it.
+    visitors: set[str]
+
+    def ask(self) -> None:
+        """Opens it, unless the Pi has a network."""
+
+    def withdraw(self) -> None:
+        """If it has not yet begun to open, it stays closed."""
+
+    @property
+    def unreached(self) -> str | None:
+        """A network that was joined from the page, until a device reaches the board over it."""
+
+    def forget_unreached(self) -> None: ...
+
+
 @dataclass
 class Services:
     """All boards share one. The menu offers pairing and shutting down only where they are set."""
@@ -28,6 +55,7 @@ class Services:
     store: Store
     preferences: Preferences
     pairing: Pairing | None = None
+    hotspot: Hotspot | None = None
     power_off: Callable[[], None] | None = None
     # By board. Each is told a mode's id when another board takes that mode's unfinished game.
     give_up: dict[str, Callable[[str], None]] = field(default_factory=dict)

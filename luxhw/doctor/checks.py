@@ -12,6 +12,7 @@ from luxhw.config.model import Config
 from luxhw.config.overrides import with_kept
 from luxhw.doctor import arena, forest, keys, machine, permissions, service, sound
 from luxhw.doctor.finding import Finding, Level, ok, retold, warning
+from luxhw.doctor.hotspot import hotspot
 from luxhw.doctor.machine import Machine
 from luxhw.doctor.wled import wled
 from luxhw.errors import LuxError
@@ -38,6 +39,7 @@ CHECKS = (
     arena.arena,
     sound.speaker,
     sound.voice,
+    hotspot,
     service.state,
     service.ram,
     service.crash,

@@ -1,0 +1,116 @@
+"""What Pair shows first where the board may open its own Wi-Fi: the wait, then the password."""
+
+from collections.abc import Callable, Sequence
+
+from luxhw.board import icons
+from luxhw.board.keys import KeyLayout
+from luxhw.board.screens import TROUBLE_S, Screen
+from luxhw.board.services import Hotspot
+from luxhw.engine.play import key_name
+from luxhw.light import digits
+from luxhw.light.canvas import Canvas
+from luxhw.light.colour import WHITE, dim
+from luxhw.messages import Message, say, sentences
+
+PASSWORD_S = 5 * 60
+SIGN_S = 2.0
+DIGIT_S = 1.25
+# Between two groups, so that the same digits twice are seen to be two.
+GAP_S = 0.25
+OPENING = say("The board is opening its own Wi-Fi.")
+PASSWORD = say("The blue digits are the password of the board's own Wi-Fi.")
+
+
+class WifiPassword(Screen):
+    """`show_code` follows when a device opens the page over the hotspot, or none is needed."""
+
+    name = "hotspot"
+
+    def __init__(self, layout: KeyLayout, hotspot: Hotspot, show_code: Callable[[], None]) -> None:
+        super().__init__()
+        self._layout, self._hotspot, self._show_code = layout, hotspot, show_code
+        hotspot.ask()
+        self._stage, self._since = hotspot.stage, 0.0
+        self._known: set[str] = set()
+
+    def tap(self, key: str) -> None:
+        if self._layout.in_menu(key) != self._layout.accept:
+            self.leave = "menu"
+        elif self._stage == "open":
+            self._show_code()
+
+    def tick(self) -> None:
+        if self._stage != self._hotspot.stage:
+            self._stage, self._since = self._hotspot.stage, self.now
+            self._known = set(self._hotspot.visitors)
+        shown_s = self.now - self._since
+        # After a failure too: the Pi may have a network that NetworkManager knows nothing of.
+        if (
+            self._stage == "needless"
+            or (self._stage == "failed" and shown_s >= TROUBLE_S)
+            or (self._stage == "open" and self._hotspot.visitors - self._known)
+        ):
+            self._show_code()
+        elif shown_s >= PASSWORD_S:
+            self.leave = "menu"
+
+    def close(self) -> None:
+        self._hotspot.withdraw()
+
+    def draw(self, canvas: Canvas) -> None:
+        if self._stage == "open":
+            _draw_password(canvas, self._hotspot.password, self.now - self._since)
+        elif self._stage == "opening":
+            icons.WIFI.draw_centred(canvas, 0.2 + 0.8 * abs(self.now % 2 - 1))
+        else:
+            (icons.NO_WIFI if self._stage == "failed" else icons.TABLET).draw_centred(canvas)
+
+    def prompt(self) -> Message:
+        if self._stage == "failed":
+            return say("The board's own Wi-Fi did not open. Health says why.")
+        if self._stage != "open":
+            return say("The board is looking for a network.")
+        key = key_name(self._layout.accept)
+        then = say(
+            "Join {name}, or press {key} for the pairing code.", name=self._hotspot.name, key=key
+        )
+        return sentences(PASSWORD, then)
+
+    def spoken(self) -> Sequence[Message]:
+        return {"opening": [OPENING], "open": [PASSWORD]}.get(self._stage, [])
+
+    def question(self) -> object:
+        return self.name, self._stage
+
+    def next_due(self) -> float | None:
+        return self.now + 0.125 if self._stage == "open" else self.now
+
+
+def _draw_password(canvas: Canvas, password: str, shown_s: float) -> None:
+    """All at once where it fits. Else the Wi-Fi sign, then group after group, and round again."""
+    scale = max(min(canvas.width, canvas.height) // 21, 1)
+    across = max(min((canvas.width // scale + 1) // 4, 4), 1)
+    groups = [password[at : at + across] for at in range(0, len(password), across)]
+    whole = 6 * len(groups) - 1 <= canvas.height // scale
+    group_s = across * DIGIT_S
+    if not whole:
+        shown_s %= SIGN_S + len(groups) * group_s
+    if shown_s < SIGN_S:
+        icons.WIFI.draw_centred(canvas)
+        return
+    if not whole:
+        place, within = divmod(shown_s - SIGN_S, group_s)
+        step = 2 if 2 * len(groups) <= canvas.width + 1 else 1
+        left = (canvas.width - (len(groups) - 1) * step - 1) // 2
+        for number in range(len(groups) if len(groups) <= canvas.width else 0):
+            colour = WHITE if number == place else dim(icons.SKY, 0.35)
+            canvas.set(left + number * step, canvas.height - 1, colour)
+        groups = [groups[int(place)] if within < group_s - GAP_S else ""]
+    height = (6 * len(groups) - 1) * scale
+    top = (canvas.height - height) // 2
+    if (spare := canvas.height - height - 4 * scale) >= (0 if whole else 2):
+        icons.WIFI_MARK.draw(canvas, ((canvas.width - 5 * scale) // 2, spare // 2), scale)
+        top = spare // 2 + 4 * scale
+    left = (canvas.width - digits.number_width("0" * across, scale)) // 2
+    for row, group in enumerate(groups):
+        digits.draw_number(canvas, group, (left, top + 6 * row * scale), icons.SKY, scale)

@@ -1,0 +1,30 @@
+"""Whether the hotspot would open, where the installer was told to allow it."""
+
+from collections.abc import Iterator
+
+from luxhw.daemon.hotspot import why_no_hotspot
+from luxhw.daemon.network_manager import SOCKET
+from luxhw.doctor.finding import Finding, ok, retold, warning
+from luxhw.doctor.machine import Machine
+
+_UNIT = "etc/systemd/system/luxhw-wifi.socket"
+_PROGRAMS = {"usr/sbin/dnsmasq": "dnsmasq-base", "usr/sbin/iw": "iw"}
+
+
+def hotspot(machine: Machine) -> Iterator[Finding]:
+    if not machine.path(_UNIT).exists() or machine.service is None:
+        return
+    missing = [package for path, package in _PROGRAMS.items() if not machine.path(path).exists()]
+    if not (machine.config.web.enabled and machine.config.web.network == "home"):
+        cure = 'Set enabled = true and network = "home" under [web] in the config.'
+        yield warning("hotspot", "The hotspot cannot open, as the page is closed to tablets.", cure)
+    elif not machine.path(SOCKET).exists():
+        cure = "Run: sudo systemctl enable --now luxhw-wifi.socket && sudo systemctl restart luxhw"
+        yield warning("hotspot", "Nothing listens for the request to open the hotspot.", cure)
+    elif missing:
+        cure = f"Run: sudo apt install {' '.join(missing)}"
+        yield warning("hotspot", "A program that the hotspot needs is missing.", cure)
+    elif problem := why_no_hotspot():
+        yield retold("hotspot", "warning", problem)
+    else:
+        yield ok("hotspot", "With no network, Pair opens the Pi's own Wi-Fi.")
