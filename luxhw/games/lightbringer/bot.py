@@ -120,7 +120,7 @@ class Plan(NamedTuple):
     strikes: tuple[tuple[Route, str], ...] = ()
 
 
-class Option(NamedTuple):
+class Attack(NamedTuple):
     route: Route
     lit: Bits
     action: str
@@ -168,10 +168,10 @@ class Planner:
         judge = self._judge
         routes = yield from self._routes(plan)
         yield
-        options = list(self._shots(plan, routes))
+        attacks = list(self._shots(plan, routes))
         for name in dict.fromkeys(plan.cards):
-            options += yield from self._plays(plan, routes, name)
-        for count, (route, lit, action, card) in enumerate(options):
+            attacks += yield from self._plays(plan, routes, name)
+        for count, (route, lit, action, card) in enumerate(attacks):
             if count % SLICE == 0:
                 yield
             own, cards = judge.completed(plan.own, lit), plan.cards
@@ -185,7 +185,7 @@ class Planner:
             found.setdefault(
                 (own, route.end), Plan(worth, route.end, own, movement, shots, cards, strikes)
             )
-        return bool(options)
+        return bool(attacks)
 
     def _routes(self, plan: Plan) -> Generator[None, None, list[Route]]:
         """The cheapest walk to every cell in reach, cheapest first."""
@@ -207,7 +207,7 @@ class Planner:
                     by_cost[cost + more].append(Route(spot, cost + more, (*route.steps, spot)))
         return routes
 
-    def _shots(self, plan: Plan, routes: list[Route]) -> Iterator[Option]:
+    def _shots(self, plan: Plan, routes: list[Route]) -> Iterator[Attack]:
         """Each cell that can be shot, from the nearest place that sees it."""
         position, turn = self._position, self._position.turn
         enemies = position.enemies
@@ -221,13 +221,13 @@ class Planner:
                 targets &= ~enemies
             wanted &= ~targets
             for spot in spots_in(targets):
-                yield Option(route, 1 << spot, f"shoot {name_of(spot)}")
+                yield Attack(route, 1 << spot, f"shoot {name_of(spot)}")
 
     def _plays(
         self, plan: Plan, routes: list[Route], card: str
-    ) -> Generator[None, None, list[Option]]:
+    ) -> Generator[None, None, list[Attack]]:
         arena = self._position.arena
-        options: dict[Bits, Option] = {}
+        attacks: dict[Bits, Attack] = {}
         for count, route in enumerate(routes):
             if route.cost == plan.movement:
                 break
@@ -238,9 +238,9 @@ class Planner:
             else:
                 uses = {f"play beam {way}": arena.beam(route.end, way) for way in DIRECTIONS}
             for action, lit in uses.items():
-                if (lit := lit & ~plan.own) and lit not in options:
-                    options[lit] = Option(route, lit, action, card)
-        return [options[lit] for lit in sorted(options, key=int.bit_count)[-CARD_TRIES:]]
+                if (lit := lit & ~plan.own) and lit not in attacks:
+                    attacks[lit] = Attack(route, lit, action, card)
+        return [attacks[lit] for lit in sorted(attacks, key=int.bit_count)[-CARD_TRIES:]]
 
     def _park(self, plan: Plan) -> Generator[None, None, tuple[float, Route]]:
         """The best use of the movement that is left, and the whole plan's worth with it."""

@@ -7,6 +7,7 @@ from itertools import product
 
 from luxhw.api import (
     COVERED,
+    PLAIN,
     WHITE,
     Canvas,
     Clip,
@@ -65,8 +66,7 @@ def action_clips(
             if verb == "buy"
             else Slot("hand", was.hand.index(card), card)
         )
-        face = _clip(CARD_S, lambda canvas, _: draw_face(canvas, before, slot), after)
-        yield replace(face, scene=COVERED)
+        yield _clip(CARD_S, lambda canvas, _: draw_face(canvas, before, slot), after, scene=COVERED)
     if (lit := was.lit_by(action)) is not None:
         yield from _strike(before, was.strike(lit), after)
     elif verb == "walk":
@@ -118,13 +118,12 @@ def _payment(before: ArenaLights, card: str, after: ArenaLights) -> ArenaClip:
     def draw(canvas: Canvas, elapsed: float) -> None:
         draw_payment(canvas, before, card, elapsed / PAYMENT_S)
 
-    return replace(_clip(PAYMENT_S, draw, after, _BOUGHT), scene=COVERED)
+    return _clip(PAYMENT_S, draw, after, _BOUGHT, COVERED)
 
 
 def _count(lights: ArenaLights) -> Iterator[ArenaClip]:
     """Each seat's cells light up at one pace, so the winner's go on longest. Then the result."""
     lands = [lights.geometry.pixels(cells) for cells in lights.position.territory]
-    winners = lights.position.winners or ()
 
     def draw(canvas: Canvas, elapsed: float) -> None:
         lights.draw(canvas)
@@ -132,12 +131,12 @@ def _count(lights: ArenaLights) -> Iterator[ArenaClip]:
         for team, land in zip(lights.teams, lands, strict=False):
             canvas.paint_places(land[:counted], team.avatar)
 
+    def crown(canvas: Canvas, elapsed: float) -> None:
+        draw_crown(canvas, lights, lights.position.winners or (), elapsed)
+
     yield _clip(COUNT_S, draw, lights)
     yield replace(score(lights), seconds=COUNT_S, scene=COVERED)
-    crown = _clip(
-        COUNT_S, lambda canvas, elapsed: draw_crown(canvas, lights, winners, elapsed), lights
-    )
-    yield replace(crown, scene=COVERED)
+    yield _clip(COUNT_S, crown, lights, scene=COVERED)
 
 
 def spotlight(lights: ArenaLights) -> ArenaClip:
@@ -179,7 +178,7 @@ def score(lights: ArenaLights) -> ArenaClip:
     def draw(canvas: Canvas, elapsed: float) -> None:
         draw_scores(canvas, lights, elapsed)
 
-    return Clip(SCORE_S, draw, lights.position, skippable=True, scene=SCORE)
+    return _clip(SCORE_S, draw, lights, scene=SCORE)
 
 
 def _strike(before: ArenaLights, strike: Strike, after: ArenaLights) -> Iterator[ArenaClip]:
@@ -249,8 +248,7 @@ def _payout(lights: ArenaLights) -> ArenaClip:
     def draw(canvas: Canvas, elapsed: float) -> None:
         lights.draw(canvas)
         canvas.paint_places(
-            lights.geometry.pixels(in_squares(position.fresh)),
-            mix(WHITE, GLORY, 3 * elapsed),
+            lights.geometry.pixels(in_squares(position.fresh)), mix(WHITE, GLORY, 3 * elapsed)
         )
         paid = 1 + int(position.earned * elapsed / PAYOUT_S)
         draw_glory(canvas, 0, position.purse + paid, GLORY)
@@ -273,7 +271,7 @@ def _round(lights: ArenaLights) -> ArenaClip:
         canvas.box(start, top + 14, pips, 1, WALL)
         canvas.box(start, top + 14, (number - 1) * pips // rounds + 1, 1, colour)
 
-    return replace(_clip(ROUND_S, draw, lights, _ROUND), scene=COVERED)
+    return _clip(ROUND_S, draw, lights, _ROUND, COVERED)
 
 
 def _clip(
@@ -281,5 +279,6 @@ def _clip(
     draw: Callable[[Canvas, float], None],
     lights: ArenaLights,
     cue: Cue | None = None,
+    scene: Scene = PLAIN,
 ) -> ArenaClip:
-    return Clip(seconds, draw, lights.position, skippable=True, cue=cue)
+    return Clip(seconds, draw, lights.position, skippable=True, scene=scene, cue=cue)

@@ -1,5 +1,6 @@
 """The keypad: its legend, how presses become actions, and what is chosen on the way."""
 
+from collections import Counter
 from math import hypot
 from typing import Literal, NamedTuple, TypedDict
 
@@ -9,7 +10,6 @@ from luxhw.games.lightbringer.position import AVATARS, RANGE
 from luxhw.games.lightbringer.refusals import OUTSIDE, why_no_card
 from luxhw.games.lightbringer.rules import LightBringerState
 
-ROWS = ("123A", "456B", "789C", "*0#D")
 DIRECTION_KEYS = {
     "1": "NW",
     "2": "N",
@@ -144,15 +144,13 @@ class Controls:
 
     def follow(self, state: LightBringerState) -> None:
         """Takes the state after an action or an undo in the same turn."""
-        bought = [
-            card for card in state.hand if state.hand.count(card) > self.state.hand.count(card)
-        ]
-        purchase = self.slot is not None and self.slot.row == "market" and bought
+        was_buying = self.slot is not None and self.slot.row == "market"
+        bought = list(Counter(state.hand) - Counter(self.state.hand))
         self.state, self.slot = state, None
         self.distance = min(self.distance, state.turn.reach)
         if not (state.turn.movement if self.arrows == "walk" else state.turn.shots):
             self.arrows, self.distance = "both", 1
-        if purchase and state.can_play(bought[0]):  # so that one more 5 plays it
+        if was_buying and bought and state.can_play(bought[0]):  # so that one more 5 plays it
             self._show(Slot("hand", state.hand.index(bought[0]), bought[0]))
 
     def press(self, key: str) -> str | None:

@@ -55,13 +55,7 @@ ICON = Sprite(
     .......bbbbb
     ......bbbbbb
     """,
-    {
-        "r": rgb("6c0000"),
-        "R": rgb("ff2010"),
-        "b": rgb("001c78"),
-        "B": rgb("1078ff"),
-        "w": WHITE,
-    },
+    {"r": rgb("6c0000"), "R": rgb("ff2010"), "b": rgb("001c78"), "B": rgb("1078ff"), "w": WHITE},
 )
 
 SHORT_ROUNDS = 5

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import product
 
-from luxhw.api import Canvas, Context, dim, say, verbatim
+from luxhw.api import KEYPAD, Canvas, Context, dim, say, verbatim
 from luxhw.api.kit import (
     BOLD,
     CARD,
@@ -26,8 +26,9 @@ from luxhw.api.kit import (
     Room,
 )
 from luxhw.games.lightbringer.arena import ORIGIN_LETTERS, PLAYERS, WALL, Arena
+from luxhw.games.lightbringer.bits import DIRECTIONS
 from luxhw.games.lightbringer.cards import CARDS, Card
-from luxhw.games.lightbringer.controls import DIRECTION_KEYS, LEGEND, ROWS
+from luxhw.games.lightbringer.controls import DIRECTION_KEYS, LEGEND
 from luxhw.games.lightbringer.lights import GAP, PIPS, Geometry, teams
 from luxhw.games.lightbringer.maps import arena_for
 from luxhw.games.lightbringer.pictures import ICONS
@@ -39,9 +40,8 @@ _BRICKS = (
     "M0 -4.6V-1.5M-2.3 -1.5V1.5M2.3 -1.5V1.5M0 1.5V4.6"
 )
 
-_KEY_MM = 25.0
+_KEYS_A_SIDE, _KEY_MM = 4, 25.0
 _CARD_WIDTH_MM, _CARD_HEIGHT_MM = 60.0, 100.0
-_COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 
 
 def parts(job: Job) -> list[Part]:
@@ -130,22 +130,21 @@ def _gauges(pen: Pen, geometry: Geometry, rounds: int) -> None:
 
 
 def _keypad(pen: Pen) -> None:
-    """A square of four keys a side, each `_KEY_MM` wide."""
-    for row, keys in enumerate(ROWS):
-        for column, key in enumerate(keys):
-            with pen.at((column + 0.5) * _KEY_MM, (row + 0.5) * _KEY_MM):
-                arrow = DIRECTION_KEYS.get(key)
-                fill = "#d6e9fb" if arrow else "#fde9a8" if key.isalpha() else WHITE
-                pen.box(-11.5, -11.5, 23, 23, fill, Line(INK, 0.5), r=3.5)
-                pen.text(verbatim(key), -7.5, -7.2, 12, BOLD, SOFT)
-                if arrow:
-                    pen.arrow(0.5, 1, 12, 45 * _COMPASS.index(arrow))
-                else:
-                    pen.text(LEGEND[key].label, 0, 1.8, 15, BOLD, room_mm=20)
+    for index, key in enumerate(KEYPAD):
+        row, column = divmod(index, _KEYS_A_SIDE)
+        with pen.at((column + 0.5) * _KEY_MM, (row + 0.5) * _KEY_MM):
+            arrow = DIRECTION_KEYS.get(key)
+            fill = "#d6e9fb" if arrow else "#fde9a8" if key.isalpha() else WHITE
+            pen.box(-11.5, -11.5, 23, 23, fill, Line(INK, 0.5), r=3.5)
+            pen.text(verbatim(key), -7.5, -7.2, 12, BOLD, SOFT)
+            if arrow:
+                pen.arrow(0.5, 1, 12, 45 * list(DIRECTIONS).index(arrow))
+            else:
+                pen.text(LEGEND[key].label, 0, 1.8, 15, BOLD, room_mm=20)
 
 
 def _legend(pen: Pen, room: Room) -> None:
-    side, width = len(ROWS) * _KEY_MM, 150.0
+    side, width = _KEYS_A_SIDE * _KEY_MM, 150.0
     with pen.at((room.width - width) / 2, HEADING_MM):
         pen.box(3, 3, width - 6, side + 25, DUSK, r=5)
         pen.text(say("Light Bringer"), width / 2, 13, 22, BOLD, room_mm=side)

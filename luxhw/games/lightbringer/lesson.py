@@ -80,13 +80,7 @@ STEPS = (
         "shoot 1,0; shoot 2,0; shoot 2,1; shoot 2,2; shoot 1,2; end",
         _turn_is_over,
     ),
-    _step(
-        _CLOSE,
-        _RING,
-        _PLACED,
-        "shoot 2,3",
-        lambda state: state.earned > 0,
-    ),
+    _step(_CLOSE, _RING, _PLACED, "shoot 2,3", lambda state: state.earned > 0),
     _step(
         say("Press C, and the arrows shoot far. Hit the blue avatar!"),
         _DUEL,

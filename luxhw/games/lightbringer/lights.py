@@ -8,22 +8,11 @@ from collections.abc import Container
 from functools import cached_property
 from typing import NamedTuple
 
-from luxhw.api import (
-    WHITE,
-    Canvas,
-    Cell,
-    Colour,
-    Message,
-    dim,
-    mix,
-    pulse,
-    rgb,
-    say,
-)
+from luxhw.api import WHITE, Canvas, Cell, Colour, Message, dim, mix, pulse, rgb, say
 from luxhw.games.lightbringer.arena import Arena
 from luxhw.games.lightbringer.bits import STRIDE, Bits, Spot, cell_of, spots_in, swell
 from luxhw.games.lightbringer.maps import RING
-from luxhw.games.lightbringer.position import RANGE, Position, Turn
+from luxhw.games.lightbringer.position import Position, Turn
 from luxhw.games.lightbringer.rules import LightBringerState
 
 
@@ -67,7 +56,7 @@ INKS = {
 
 def shot_colours(turn: Turn) -> list[Colour]:
     """Shots take the colours of the cards that are changing them."""
-    return [INKS["lens"]] * (turn.reach > RANGE) + [INKS["pierce"]] * turn.pierce or [SPARK]
+    return [INKS[card] for card in turn.active_cards] or [SPARK]
 
 
 def teams(colourblind: bool) -> tuple[Team, ...]:

@@ -1,18 +1,16 @@
 """A game at one moment, and what can be read from it. `rules.py` makes it move."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, TypedDict
+from itertools import product
+from typing import NamedTuple
 
-from luxhw.games.lightbringer.arena import ORIGIN_LETTERS, WALL, Arena
+from luxhw.games.lightbringer.arena import Arena
 from luxhw.games.lightbringer.bits import (
-    STRIDE,
     Bits,
     Spot,
     bits_of,
-    name_of,
-    spot_at,
-    spots_in,
     squares,
 )
 from luxhw.games.lightbringer.cards import CARDS, HAND_LIMIT
@@ -39,6 +37,11 @@ class Turn(NamedTuple):
     pierce: bool = False
     # Glory for the avatars killed so far.
     bounty: int = 0
+
+    @property
+    def active_cards(self) -> list[str]:
+        """Those that are changing its shots."""
+        return ["lens"] * (self.reach > RANGE) + ["pierce"] * self.pierce
 
 
 class Strike(NamedTuple):
@@ -85,6 +88,14 @@ class Position:
     @property
     def scores(self) -> tuple[int, ...]:
         return tuple(cells.bit_count() for cells in self.territory)
+
+    def turns_after(self, turn: Turn | None) -> Iterator[tuple[int, int, int]]:
+        """The round, avatar and seat of each later turn, missed or not. None gives them all."""
+        last = turn[:3] if turn else (1, 0, 0)
+        for number in range(last[0], self.rounds + 1):
+            for avatar, seat in product(range(1, AVATARS + 1), self.seats):
+                if (number, avatar, seat) > last:
+                    yield number, avatar, seat
 
     def standing(self) -> list[tuple[Avatar, Spot]]:
         return [
@@ -175,91 +186,3 @@ class Position:
         hit = (painted | enclosed) & self.occupied
         killed = tuple(who for who, spot in self.standing() if hit >> spot & 1) if hit else ()
         return Strike(painted, enclosed, killed)
-
-
-PICTURE_KEY = (
-    "# wall, . neutral, 1 a cell of seat 1, (1) its origin, [a] [b] [c] its avatars 1 to 3"
-)
-
-
-class Holdings(TypedDict):
-    """Lists go by seat, and a cell is spelt "x,y"."""
-
-    # Rows of "#", "." or a seat's number.
-    cells: list[str]
-    avatars: list[list[str | None]]
-    glory: list[int]
-    hands: list[list[str]]
-    market: list[str]
-
-
-class TurnSummary(TypedDict):
-    round: int
-    avatar: int
-    movement: int
-    shots: int
-
-
-class LightBringerSummary(Holdings):
-    turn: TurnSummary | None
-
-
-def turn_summary(turn: Turn) -> TurnSummary:
-    return {
-        "round": turn.round,
-        "avatar": turn.avatar,
-        "movement": turn.movement,
-        "shots": turn.shots,
-    }
-
-
-def summary(position: Position) -> LightBringerSummary:
-    turn = position.running
-    return {
-        "cells": _rows(position),
-        "avatars": [
-            [None if spot is None else name_of(spot) for spot in team] for team in position.avatars
-        ],
-        "glory": list(position.glory),
-        "hands": [list(hand) for hand in position.hands],
-        "market": list(position.market),
-        "turn": turn_summary(turn) if turn else None,
-    }
-
-
-def picture(position: Position) -> str:
-    arena = position.arena
-    letters = {
-        spot: ORIGIN_LETTERS[seat - 1][number - 1] for (seat, number), spot in position.standing()
-    }
-
-    def drawn(spot: int, mark: str) -> str:
-        if spot in letters:
-            return f"[{letters[spot]}]"
-        return f"({mark})" if sum(arena.homes) >> spot & 1 else f" {mark} "
-
-    lines = ["   " + "".join(f"{x:>2} " for x in range(arena.width))]
-    for y, row in enumerate(_rows(position)):
-        lines.append(f"{y:>2} " + "".join(drawn(spot_at(x, y), mark) for x, mark in enumerate(row)))
-    lines += ["", PICTURE_KEY]
-    for seat in position.seats:
-        lines.append(
-            f"Seat {seat} [{ORIGIN_LETTERS[seat - 1]}]: {position.scores[seat - 1]} cells, "
-            f"{position.glory[seat - 1]} glory, {', '.join(position.hands[seat - 1]) or 'no cards'}"
-        )
-    lines.append(f"Market: {', '.join(position.market)}")
-    if turn := position.running:
-        lines.append(
-            f"Round {turn.round} of {position.rounds}, avatar {turn.avatar} of seat {turn.seat}: "
-            f"movement {turn.movement}, shots {turn.shots}"
-        )
-    return "\n".join(line.rstrip() for line in lines)
-
-
-def _rows(position: Position) -> list[str]:
-    arena = position.arena
-    marks = ["."] * (STRIDE * arena.height)
-    for mark, cells in ((WALL, arena.walls), *enumerate(position.territory, 1)):
-        for spot in spots_in(cells):
-            marks[spot] = str(mark)
-    return ["".join(marks[y * STRIDE : y * STRIDE + arena.width]) for y in range(arena.height)]

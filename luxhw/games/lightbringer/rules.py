@@ -18,15 +18,8 @@ from luxhw.games.lightbringer.cards import (
     RELOAD_SHOTS,
     SPRINT_MOVEMENT,
 )
-from luxhw.games.lightbringer.position import (
-    AVATARS,
-    Avatar,
-    LightBringerSummary,
-    Position,
-    Turn,
-    picture,
-    summary,
-)
+from luxhw.games.lightbringer.position import AVATARS, Position, Turn
+from luxhw.games.lightbringer.summary import LightBringerSummary, picture, summary
 
 # Enough to refill the market until every hand is full.
 MIN_DECK = MARKET_SIZE + HAND_LIMIT * PLAYERS[-1]
@@ -199,7 +192,7 @@ class LightBringerState(Position, State):
         seat = self.placed + 1
         team = tuple(self.arena.origins[seat - 1][origin - 1] for origin in PLACINGS[action])
         after = replace(self, avatars=_put(self.avatars, seat, team), placed=seat)
-        return after if after.placing else after._begin_turn(0)
+        return after if after.placing else after._begin_turn()
 
     def _walk(self, cell: Cell) -> Self:
         spot, turn = spot_at(*cell), self.turn
@@ -254,27 +247,23 @@ class LightBringerState(Position, State):
         return after if lit is None else after._light(lit, after.turn)
 
     def _end(self) -> Self:
-        turn = self.turn
-        paid = replace(self, glory=_put(self.glory, turn.seat, self.purse + self.earned))
-        past = ((turn.round - 1) * AVATARS + turn.avatar - 1) * self.arena.players + turn.seat
-        return paid._begin_turn(past)
+        paid = replace(self, glory=_put(self.glory, self.turn.seat, self.purse + self.earned))
+        return paid._begin_turn()
 
-    def _begin_turn(self, past: int) -> Self:
-        """Starts the next turn that is not missed, once `past` turns have gone by."""
-        players, resting = self.arena.players, self.resting
-        for due in range(past, self.rounds * AVATARS * players):
-            lap, seat = due // players, due % players + 1
-            avatar: Avatar = seat, lap % AVATARS + 1
-            number, team = avatar[1], self.avatars[seat - 1]
-            if avatar in resting:
-                resting -= {avatar}
+    def _begin_turn(self) -> Self:
+        """Starts the next turn that is not missed."""
+        resting = self.resting
+        for round_, number, seat in self.turns_after(self.running):
+            team = self.avatars[seat - 1]
+            if (seat, number) in resting:
+                resting -= {(seat, number)}
                 continue
             if team[number - 1] is None:
                 origin = self.arena.origins[seat - 1][number - 1]
                 if origin in team:
                     continue
                 team = _put(team, number, origin)
-            turn = Turn(lap // AVATARS + 1, number, seat, held=self.territory[seat - 1])
+            turn = Turn(round_, number, seat, held=self.territory[seat - 1])
             avatars = _put(self.avatars, seat, team)
             return replace(self, avatars=avatars, resting=resting, running=turn)
         return replace(self, resting=resting, running=None)

@@ -1,9 +1,10 @@
 """What the rules do unasked, worked out afterwards so that the lights and the page can tell it."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from luxhw.games.lightbringer.bits import Bits
-from luxhw.games.lightbringer.position import AVATARS, Position, Turn
+from luxhw.games.lightbringer.position import Position
 
 
 class Absence(NamedTuple):
@@ -27,17 +28,10 @@ def absences(position: Position) -> list[Absence]:
 
 def missed_turns(before: Position, after: Position) -> list[Absence]:
     """Those that an `end` passed over, in their order."""
-    players = before.arena.players
-
-    def number(turn: Turn) -> int:
-        return ((turn.round - 1) * AVATARS + turn.avatar - 1) * players + turn.seat - 1
-
-    following = number(after.running) if after.running else before.rounds * AVATARS * players
     absent = {absence[:2]: absence for absence in absences(before)}
-    return [
-        absent[due % players + 1, due // players % AVATARS + 1]
-        for due in range(number(before.turn) + 1, following)
-    ]
+    begun = after.running and after.running[:3]
+    missed = takewhile(lambda turn: turn != begun, before.turns_after(before.turn))
+    return [absent[seat, avatar] for _, avatar, seat in missed]
 
 
 def is_reborn(before: Position, after: Position) -> bool:

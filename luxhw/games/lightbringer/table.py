@@ -167,7 +167,7 @@ class LightBringerTable(Table[LightBringerState]):
         self._end_if_done()
 
     def _end_if_done(self) -> None:
-        """A page does not tell the board that its player is still choosing, so it gets no hurry."""
+        """Only with no move left, since the board cannot tell if someone at a page is choosing."""
         if self.deciding and self.state.legal() == ["end"]:
             self.count_down(DONE_S, self._run_out)
 

@@ -6,9 +6,10 @@ from typing import Literal, TypedDict
 from luxhw.api import Message, TableView, TurnView
 from luxhw.games.lightbringer.bits import Bits, name_of, spots_in, squares
 from luxhw.games.lightbringer.cards import CARDS
-from luxhw.games.lightbringer.position import SQUARE_GLORY, Holdings, TurnSummary, turn_summary
+from luxhw.games.lightbringer.position import SQUARE_GLORY
 from luxhw.games.lightbringer.rules import LightBringerState
-from luxhw.games.lightbringer.story import absences
+from luxhw.games.lightbringer.story import Absence, absences
+from luxhw.games.lightbringer.summary import Holdings, TurnSummary, turn_summary
 
 
 class CardView(TypedDict):
@@ -105,18 +106,7 @@ def page_view(state: LightBringerState) -> LightBringerView:
             for action in common["legal"]
             if (lit := state.lit_by(action)) is not None
         },
-        "absent": [
-            {
-                "seat": seat,
-                "avatar": avatar,
-                "why": "resting"
-                if (seat, avatar) in state.resting
-                else "blocked"
-                if blocked
-                else "due",
-            }
-            for seat, avatar, blocked in absences(state)
-        ],
+        "absent": [_absence(state, absence) for absence in absences(state)],
     }
 
 
@@ -152,6 +142,13 @@ def _turn(state: LightBringerState) -> RunningTurnView:
         "earned": state.earned,
         "spent": state.is_spent,
     }
+
+
+def _absence(state: LightBringerState, absence: Absence) -> AbsenceView:
+    seat, avatar, blocked = absence
+    if (seat, avatar) in state.resting:
+        return {"seat": seat, "avatar": avatar, "why": "resting"}
+    return {"seat": seat, "avatar": avatar, "why": "blocked" if blocked else "due"}
 
 
 def _preview(state: LightBringerState, lit: Bits) -> StrikeView:

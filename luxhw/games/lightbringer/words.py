@@ -5,7 +5,7 @@ from collections.abc import Callable
 from luxhw.api import Message, all_of, say, say_count, sentences
 from luxhw.games.lightbringer.cards import BEAM_LENGTH, CARDS
 from luxhw.games.lightbringer.controls import Controls
-from luxhw.games.lightbringer.position import RANGE, Strike
+from luxhw.games.lightbringer.position import Strike
 from luxhw.games.lightbringer.refusals import why_no_play, why_no_purchase
 from luxhw.games.lightbringer.rules import PLAYS, LightBringerState
 from luxhw.games.lightbringer.story import is_reborn, missed_turns, strikes_old_outline
@@ -68,10 +68,9 @@ def turn_prompt(controls: Controls, name: Message) -> Message:
             keys = (why_no_purchase if slot.row == "market" else why_no_play)(state, slot.card)
         return sentences(say("{name}: {card}.", name=name, card=card.title), card.text, keys)
     prompt = _TURN_PROMPTS[bool(state.walks), bool(state.targets), state.can_use_a_card]
-    active = ["lens"] * (state.turn.reach > RANGE) + ["pierce"] * state.turn.pierce
     return sentences(
         prompt.filled(name=name, avatar=state.turn.avatar),
-        *(say("{card} is active.", card=CARDS[card].title) for card in active),
+        *(say("{card} is active.", card=CARDS[card].title) for card in state.turn.active_cards),
     )
 
 

@@ -6,13 +6,14 @@ from random import Random
 
 import pytest
 
+from luxhw.api import KEYPAD
 from luxhw.engine.maps import parse_cell
 from luxhw.engine.play import Context
 from luxhw.engine.rules import Seating
 from luxhw.engine.simulate import conclude
 from luxhw.errors import Refused
 from luxhw.games.lightbringer.bits import DIRECTIONS, cell_of
-from luxhw.games.lightbringer.controls import DIRECTION_KEYS, LEGEND, ROWS
+from luxhw.games.lightbringer.controls import DIRECTION_KEYS, LEGEND
 from luxhw.games.lightbringer.lights import GLORY, INKS, SPARK, teams
 from luxhw.light.canvas import Canvas
 from luxhw.light.colour import dim
@@ -98,7 +99,7 @@ def key_in(arena, action):
 
 
 def test_the_legend_names_every_key():
-    assert list(LEGEND) == list("".join(ROWS))
+    assert list(LEGEND) == list(KEYPAD)
 
 
 @pytest.mark.parametrize("players", [["human"] * 2, ["ordinary", "human", "strong", "human"]])
