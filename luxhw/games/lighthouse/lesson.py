@@ -17,7 +17,7 @@ def _guide(disc: int, way: str, play: LighthousePlay) -> Sequence[str]:
 
 
 def _goal(disc: int, play: LighthousePlay) -> Sequence[Cell]:
-    return () if play.state.flipped or play.cursor == disc else play.painter.hub(disc)
+    return () if play.state.flipped or play.cursor == disc else play.painter.discs.hub(disc)
 
 
 def _step(

@@ -15,11 +15,11 @@ class Painter:
     def __init__(self, width: int, height: int, race: Race) -> None:
         layout = Layout.fit(width, height, race.track.isle, len(race.boats))
         self._sea = Sea(layout, race.track, len(race.boats))
-        self._discs = Discs(layout)
+        self.discs = Discs(layout)
 
     def waiting(self, canvas: Canvas, race: Race, now: float) -> None:
         self._draw_sea(canvas, race, now)
-        self._discs.draw_backs(canvas)
+        self.discs.draw_backs(canvas)
 
     def undo_time(self, canvas: Canvas, share: float) -> None:
         """A bar in black's colour, on black's side, that shrinks to its middle."""
@@ -28,34 +28,31 @@ class Painter:
 
     def shuffling(self, canvas: Canvas, race: Race, share: float, now: float) -> None:
         self._draw_sea(canvas, race, now)
-        self._discs.draw_shuffle(canvas, share)
+        self.discs.draw_shuffle(canvas, share)
 
     def picking(self, canvas: Canvas, race: Race, disc: int, now: float) -> None:
         self._draw_sea(canvas, race, now, race.seat)
-        self._discs.draw_cursor(canvas, disc, seat_colour(race.seat))
+        self.discs.draw_cursor(canvas, disc, seat_colour(race.seat))
 
     def flipping(self, canvas: Canvas, race: Race, flip: Flip, share: float, now: float) -> None:
         self._draw_sea(canvas, race, now, race.seat)
         colour = seat_colour(race.seat)
-        self._discs.draw_turning(canvas, flip, colour, colour, share)
+        self.discs.draw_turning(canvas, flip, colour, colour, share)
 
     def steering(self, canvas: Canvas, race: Race, flip: Flip, now: float) -> None:
         self._sea.draw_scenery(canvas, race.guard, now)
         self._sea.draw_ways(canvas, race, flip.number, now)
         self._sea.draw_boats(canvas, race.boats, race.guard, now, race.seat)
-        self._discs.draw_face(canvas, flip, seat_colour(race.seat))
+        self.discs.draw_face(canvas, flip, seat_colour(race.seat))
         if not race.landings(flip.number):
-            for arrow in self._discs.arrows.values():
+            for arrow in self.discs.arrows.values():
                 canvas.paint(arrow, dim(REFUSAL, pulse(now, 2, 0.3)))
-
-    def hub(self, disc: int) -> list[Cell]:
-        return self._discs.hub(disc)
 
     def key_marks(self, disc: int | None) -> dict[str, list[Cell]]:
         """Clear of the dock, the isle and the guard. Green also marks the disc that it flips."""
-        middle, arrows = self._sea.layout.width // 2, self._discs.arrows
+        middle, arrows = self._sea.layout.width // 2, self.discs.arrows
         green = [(middle + step, 0) for step in (-4, -3, 2, 3)]
-        green += self.hub(disc) if disc else []
+        green += self.discs.hub(disc) if disc else []
         return {"green": green, "red": arrows[BACK], "blue": arrows[FORWARD]}
 
     def sailing(self, canvas: Canvas, race: Race, way: str, steps: int, now: float) -> None:
@@ -66,11 +63,11 @@ class Painter:
         self._sea.draw_scenery(canvas, race.guard, now)
         self._sea.draw_way(canvas, seat, boats[seat - 1], landing, way, now)
         self._sea.draw_boats(canvas, boats, race.guard, now)
-        self._discs.draw_face(canvas, race.flipped, seat_colour(seat), steps)
+        self.discs.draw_face(canvas, race.flipped, seat_colour(seat), steps)
 
     def closing(self, canvas: Canvas, race: Race, flip: Flip, share: float, now: float) -> None:
         self._draw_sea(canvas, race, now)
-        self._discs.draw_turning(canvas, flip, BACKING, seat_colour(race.seat), 1 - share)
+        self.discs.draw_turning(canvas, flip, BACKING, seat_colour(race.seat), 1 - share)
 
     def boarding(self, canvas: Canvas, race: Race, old: Guard, share: float, now: float) -> None:
         """The guard leaps from where he was into the boat that has him in `race`."""
@@ -84,7 +81,7 @@ class Painter:
     ) -> None:
         self._sea.draw_scenery(canvas, None, now)
         self._sea.draw_boats(canvas, race.boats, None, now)
-        self._discs.draw_backs(canvas)
+        self.discs.draw_backs(canvas)
         (x, y), gone = self._sea.perch(old, race.boats), ease(share, 1)
         x, level = round(x + (to[0] - x) * gone), y + (to[1] - y) * gone
         # Up into the sky, since two boats on one field may be only one light apart.

@@ -87,7 +87,7 @@ class LighthousePlay(Table[Race]):
         if key == "black" and self.match.can_undo:
             self.undo()
         elif key == "green" and self.countdown() is not None:
-            self.since -= _UNDO_S  # no slip: go on at once
+            self.since -= _UNDO_S  # the move was meant, so end the wait for an undo
         else:
             super().tap(key)
 
@@ -111,14 +111,12 @@ class LighthousePlay(Table[Race]):
         return self.painter.key_marks(self.cursor if self.selection() and not self.clip else None)
 
     def choose(self, key: str) -> None:
-        if self.state.flipped:
-            if key not in _WAYS:
-                raise Refused(self.advice())
+        if key in _WAYS and self.state.flipped:
             self.act(_WAYS[key])
-        elif key == "green":
-            self.act(FLIPS[self.cursor - 1])
         elif key in _WAYS:
             self.cursor = (self.cursor - 1 + (1 if key == "blue" else -1)) % DISCS + 1
+        elif key == "green" and not self.state.flipped:
+            self.act(FLIPS[self.cursor - 1])
         else:
             raise Refused(self.advice())
 

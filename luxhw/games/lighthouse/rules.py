@@ -1,4 +1,4 @@
-"""Lighthouse's rules. The numbered ones are in docs/lighthouse.md."""
+"""The rules: a valid set-up, which actions are legal, and what each one does."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -54,7 +54,7 @@ class Track:
         return found
 
     def guard_after(self, boats: tuple[int, ...], guard: Guard, seat: int) -> Guard:
-        """Rules 4 to 6. `boats` lie as they do once `seat` has landed."""
+        """Who has him once `seat` has landed. `boats` are the fields after that move."""
         field = boats[seat - 1]
         if guard == "rock":
             return seat if field == self.rock else guard
@@ -104,7 +104,7 @@ class RaceSetup(Setup):
     races: int = 1
 
     @model_validator(mode="after")
-    def _within_the_table(self) -> Self:
+    def _within_limits(self) -> Self:
         if self.players not in PLAYERS:
             raise ValueError(f"Lighthouse is for 2 to 4 players, not {self.players}.")
         if not DOCK < self.rock < self.isle:
@@ -235,7 +235,7 @@ class Race(State):
         guard = self.track.guard_after(boats, self.guard, self.seat)
         hidden = self.hidden if guard == self.guard else None
         seat = self._next_seat()
-        return type(self)(self.track, boats, guard, seat, hidden, None, self.races, self.won)
+        return replace(self, boats=boats, guard=guard, seat=seat, hidden=hidden, flipped=None)
 
     def _why_not(self, action: str) -> Message:
         if action == BACK:

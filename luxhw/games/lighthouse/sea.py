@@ -5,21 +5,20 @@ from math import sin, tau
 
 from luxhw.api import BUTTONS, SEATS, Canvas, Cell, Colour, blink, dim, mix, pulse, rgb
 from luxhw.games.lighthouse.layout import TALL_SKY, Layout
-from luxhw.games.lighthouse.rules import DOCK, FORWARD, Guard, Race, Track
+from luxhw.games.lighthouse.rules import BACK, DOCK, FORWARD, Guard, Race, Track
 
 GUARD = rgb("20ff20")
 LAMP = rgb("fff0a0")
 STRIPES = (rgb("d01810"), rgb("b0b0b0"))
-# Two shades, field about, so that fields can be counted.
+# Two shades in turn, so that fields can be counted.
 WATER = (rgb("002c58"), rgb("001c40"))
 CARRIER_WATER = (rgb("007828"), rgb("005c20"))
 PIER = rgb("6c4018")
 ROCK = rgb("686070")
 SAND = rgb("685828")
-WAYS = {"forward": BUTTONS["blue"], "back": BUTTONS["red"]}
+WAYS = {FORWARD: BUTTONS["blue"], BACK: BUTTONS["red"]}
 
 BEAM_SECONDS = 6.0
-_SEATS = [colour for _, colour in SEATS]
 
 
 class Sea:
@@ -71,7 +70,7 @@ class Sea:
         layout = self.layout
         for seat, field in enumerate(boats, 1):
             x, y = layout.column(field), layout.waterline(seat)
-            colour = dim(_SEATS[seat - 1], pulse(now, 1.5, 0.65) if seat == active else 1)
+            colour = dim(seat_colour(seat), pulse(now, 1.5, 0.65) if seat == active else 1)
             if guard == seat:
                 self._draw_homeward_glint(canvas, seat, field, now)
                 if layout.lane == 1 and not blink(now, 0.75):
@@ -95,7 +94,7 @@ class Sea:
         if landing != start:
             crossed = range(start, landing, 1 if way == FORWARD else -1)[1:]
             canvas.paint(self._fields(seat, crossed), dim(WAYS[way], 0.7))
-            end = mix(WAYS[way], _SEATS[seat - 1], 0.45 * pulse(now, 1.5, 0, phase=0.5))
+            end = mix(WAYS[way], seat_colour(seat), 0.45 * pulse(now, 1.5, 0, phase=0.5))
             canvas.paint(self._fields(seat, [landing]), end)
 
     def perch(self, guard: Guard, boats: Sequence[int]) -> Cell:
@@ -153,4 +152,4 @@ class Sea:
 
 
 def seat_colour(seat: int) -> Colour:
-    return _SEATS[seat - 1]
+    return SEATS[seat - 1][1]

@@ -5,10 +5,11 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from luxhw.api import Number, Section, Slider, Whole, say
+from luxhw.games.lighthouse.rules import DISCS, MAX_NUMBER
 
 
 def _six_numbers(discs: tuple[int, ...]) -> tuple[int, ...]:
-    if len(discs) != 6 or not all(1 <= number <= 9 for number in discs):
+    if len(discs) != DISCS or not all(1 <= number <= MAX_NUMBER for number in discs):
         raise ValueError("Give six numbers from 1 to 9, such as [1, 2, 3, 4, 5, 6].")
     return discs
 

@@ -26,9 +26,15 @@ from luxhw.api import (
 )
 from luxhw.games.luxantis import colours, cues, lines, rulebook
 from luxhw.games.luxantis.forest import Forest
-from luxhw.games.luxantis.lights import LuxantisScene, PatternLights, Shimmer, show_seconds
 from luxhw.games.luxantis.maps import forest_for
-from luxhw.games.luxantis.pattern import Pattern, draw_pattern, is_fair, weave
+from luxhw.games.luxantis.pattern import Pattern, PatternMaker, is_fair, next_pattern
+from luxhw.games.luxantis.pattern_lights import (
+    LuxantisScene,
+    PatternLights,
+    Shimmer,
+    draw_landmarks,
+    show_seconds,
+)
 from luxhw.games.luxantis.settings import Settings
 from luxhw.games.luxantis.view import ForestView
 from luxhw.games.luxantis.words import VORTEX
@@ -116,7 +122,7 @@ class ClassicPlay(Play):
         # A saved pattern may be that of a game in progress.
         self._is_new = red is None
         if red is None:
-            red = draw_pattern(self._forest, frozenset(), self._settings.red_share, context.rng)
+            red = next_pattern(self._forest, frozenset(), self._settings.red_share, context.rng)
             self.save()
         self._adopt(red, self._shimmer.of(red))
 
@@ -159,9 +165,7 @@ class ClassicPlay(Play):
             canvas.paint(forest.clearing, mix(WHITE, colours.GLOW, ease(elapsed, FLASH_S)), at)
             return
         if self._settings.draw_forest:
-            canvas.paint(forest.hedges, colours.HEDGE, at)
-            canvas.paint(forest.letters, colours.STONE, at)
-            canvas.paint(forest.clearing, colours.GLADE, at)
+            draw_landmarks(canvas, forest, at)
         else:
             canvas.paint(forest.clearing, colours.GLOW, at)
         if self._showing and elapsed >= 0:
@@ -207,8 +211,10 @@ class ClassicPlay(Play):
 
     def _prepare(self) -> Iterator[None]:
         """Gets the next vortex ready, so that black has nothing to wait for."""
-        red = yield from weave(self._forest, self._red, self._settings.red_share, self._context.rng)
+        maker = PatternMaker(self._forest, self._red, self._settings.red_share, self._context.rng)
+        yield from maker.steps()
         yield
+        red = frozenset(maker.red)
         self._next = red, self._shimmer.of(red)
 
     def _begin(self, button: str, seconds: float, since: float) -> None:

@@ -1,6 +1,6 @@
 """Each action of guided play, as clips."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -21,17 +21,11 @@ from luxhw.api import (
 from luxhw.games.luxantis import colours, cues, lines, pictures, words
 from luxhw.games.luxantis.castle import Creature, creature_of
 from luxhw.games.luxantis.forest import MOVE_STEPS, Place
-from luxhw.games.luxantis.lights import (
-    ForestLights,
-    LuxantisScene,
-    Shimmer,
-    seat_colour,
-    show_seconds,
-)
+from luxhw.games.luxantis.lights import ForestLights, seat_colour
+from luxhw.games.luxantis.pattern_lights import LuxantisScene, Shimmer, show_seconds
 from luxhw.games.luxantis.rules import LuxantisState
 
 Clips = Iterator[Clip[LuxantisState]]
-Draw = Callable[[Canvas, float], None]
 
 _TUMBLE_S = 0.9
 _FACE_S = 1.3
@@ -139,11 +133,11 @@ class ClipMaker:
         step_s = _PERSON_STEP_S if self._seating.is_human(seat) else _COMPUTER_STEP_S
 
         def walk(steps: int, canvas: Canvas, elapsed: float) -> None:
-            self._lights.draw_forest(canvas, before, elapsed, without=[seat])
+            lights.draw_forest(canvas, before, elapsed, without=[seat])
             lights.draw_walker(canvas, way, seat, steps + elapsed / step_s)
 
         def burst(canvas: Canvas, elapsed: float) -> None:
-            self._lights.draw_forest(canvas, after, elapsed)
+            lights.draw_forest(canvas, after, elapsed)
             lights.draw_burst(canvas, goal, elapsed / 0.7)
 
         def cover(canvas: Canvas, elapsed: float) -> None:
@@ -153,7 +147,7 @@ class ClipMaker:
             pictures.draw_flight(canvas, start, hurt, colours.TREASURE, elapsed / _SPARK_S)
 
         def stand(canvas: Canvas, elapsed: float) -> None:
-            self._lights.draw_forest(canvas, after, elapsed)
+            lights.draw_forest(canvas, after, elapsed)
 
         for steps in range(1, 0 if walked else len(way)):
             cue = cues.STEPS[min(steps, MOVE_STEPS)]
@@ -181,9 +175,9 @@ class ClipMaker:
         return Clip(1.5, draw, state, skippable=True, scene=COVERED, cue=cues.VANQUISHED, line=line)
 
     def _threat(self, state: LuxantisState) -> Clips:
-        """Whose objects twinkle from here on. It is no newcomer, so it comes in silence."""
+        """Shows the creature that is now nearest the castle, without a newcomer's sounds."""
         for clip in self._entrance(state, state.castle.leaders[0]):
-            yield Clip(clip.seconds, clip.draw, state, skippable=True, scene=clip.scene)
+            yield replace(clip, cue=None, tip=None)
 
     def _entrance(self, state: LuxantisState, creature: Creature) -> Clips:
         def enter(canvas: Canvas, elapsed: float) -> None:
@@ -192,10 +186,8 @@ class ClipMaker:
         def point(canvas: Canvas, elapsed: float) -> None:
             self._lights.draw_needs(canvas, state, creature.needs, elapsed)
             objects = self._lights.on_matrix(state.forest.objects[each] for each in creature.needs)
-            middle, colour = (
-                (canvas.width // 2, canvas.height // 2),
-                pictures.art_of(creature).colour,
-            )
+            middle = canvas.width // 2, canvas.height // 2
+            colour = pictures.art_of(creature).colour
             pictures.draw_flight(canvas, middle, objects, colour, elapsed / _SPARK_S)
 
         yield Clip(
@@ -247,13 +239,11 @@ class ClipMaker:
         # A child who looks away from the vortex has lost the next turns, so it is always called.
         yield replace(shown, line=says) if button == "black" else replace(shown, tip=says)
         if seats := words.caught(before, after):
-            says = say("Back to the clearing, {names}!", names=all_of(map(self._name, seats)))
-            scene = LuxantisScene(die=die)
-            one = lines.CAUGHT.filled(name=self._name(seats[0]))
-            flight = Clip(*self._flight(before, seats), before, says, scene=scene, cue=cues.CAUGHT)
-            yield replace(flight, line=lines.SEVERAL_CAUGHT if seats[1:] else one)
+            yield self._flight(before, seats, die)
 
-    def _flight(self, state: LuxantisState, seats: list[int]) -> tuple[float, Draw]:
+    def _flight(
+        self, state: LuxantisState, seats: list[int], die: str | None
+    ) -> Clip[LuxantisState]:
         """Caught figures are ringed, then run home."""
         lights = self._lights
         ways = {
@@ -262,13 +252,17 @@ class ClipMaker:
         starts = [way[0] for way in ways.values()]
 
         def draw(canvas: Canvas, elapsed: float) -> None:
-            self._lights.draw_forest(canvas, state, elapsed, without=seats)
+            lights.draw_forest(canvas, state, elapsed, without=seats)
             if elapsed < _STARTLE_S:
                 lights.draw_ring(canvas, starts, max(1, 3 - 5 * elapsed), WHITE)
             for seat, way in ways.items():
                 lights.draw_walker(canvas, way, seat, max(elapsed - _STARTLE_S, 0) / _FLIGHT_STEP_S)
 
-        return _STARTLE_S + _FLIGHT_STEP_S * (max(map(len, ways.values())) + 3), draw
+        seconds = _STARTLE_S + _FLIGHT_STEP_S * (max(map(len, ways.values())) + 3)
+        says = say("Back to the clearing, {names}!", names=all_of(map(self._name, seats)))
+        line = lines.SEVERAL_CAUGHT if seats[1:] else lines.CAUGHT.filled(name=self._name(seats[0]))
+        scene = LuxantisScene(die=die)
+        return Clip(seconds, draw, state, says, scene=scene, cue=cues.CAUGHT, line=line)
 
 
 def _way(state: LuxantisState, goal: Place) -> list[Place]:

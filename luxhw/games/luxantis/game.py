@@ -29,7 +29,7 @@ from luxhw.games.luxantis.bots import LuxantisBot
 from luxhw.games.luxantis.castle import DIFFICULTIES, deck_for
 from luxhw.games.luxantis.classic import Classic
 from luxhw.games.luxantis.maps import forest_for, new_forest
-from luxhw.games.luxantis.pattern import draw_pattern
+from luxhw.games.luxantis.pattern import next_pattern
 from luxhw.games.luxantis.pictures import CASTLE_ICON, NEW_FOREST, USUAL_FOREST
 from luxhw.games.luxantis.rules import MAX_PLAYERS, LuxantisState
 from luxhw.games.luxantis.settings import Settings
@@ -103,7 +103,7 @@ class Luxantis(Game[LuxantisState]):
         settings = context.settings(Settings)
         if state.phase == "roll":
             return f"roll {context.rng.choice(settings.faces(seating.difficulty))}"
-        red = draw_pattern(state.forest, state.red, settings.red_share, context.rng)
+        red = next_pattern(state.forest, state.red, settings.red_share, context.rng)
         return " ".join(["vortex", *map(cell_name, sorted(red))])
 
     def bot(self, strength: Strength, seat: int, rng: Random) -> Bot[LuxantisState]:

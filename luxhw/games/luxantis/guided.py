@@ -66,7 +66,7 @@ class GuidedTable(Table[LuxantisState]):
         super().__init__(context, match)
         self._lights = ForestLights(forest, context)
         self._clip_maker = ClipMaker(context, self._lights, match.seating, self.name)
-        # The revision that the keys last made, and whether a countdown ran out first.
+        # The revision of the last action made on the keys, and whether a countdown ended in it.
         self._made, self._counted_down = -1, False
         # The seat that has stayed put on the keys in this turn.
         self._stayed: int | None = None
@@ -97,7 +97,7 @@ class GuidedTable(Table[LuxantisState]):
         if state.phase == "move":
             self._stayed = None
         elif state.phase == "step" and state.seat == self._stayed:
-            self._wait(STAYING_S)  # who has just stayed put need not say so again
+            self._wait(STAYING_S)  # a player who has just stayed put need not say so again
 
     # Keys.
 
@@ -133,7 +133,7 @@ class GuidedTable(Table[LuxantisState]):
                 self.stop_countdown()
 
     def _bump(self, reason: Message) -> None:
-        """Before the first step it means "I stay", and where no way leads on, "I am sure"."""
+        """A tap on a closed way means "I stay" before a step, and "I am sure" at a dead end."""
         if self.trail.drawn and self.trail.ways_on():
             self._wait(self._walk_wait_s())
             raise Refused(reason)

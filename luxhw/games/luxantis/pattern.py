@@ -1,6 +1,6 @@
 """The hidden lights. A pattern is its red cells; every other path is blue."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from random import Random
 
@@ -28,44 +28,23 @@ def is_fair(forest: Forest, red: Pattern) -> bool:
     return all(cell in spent for cell in forest.letters)
 
 
-def draw_pattern(forest: Forest, old: Pattern, share: float, rng: Random) -> Pattern:
-    """`weave`, with no pause."""
-    weaving = weave(forest, old, share, rng)
-    while True:
-        try:
-            next(weaving)
-        except StopIteration as done:
-            return frozenset(done.value)
+def next_pattern(forest: Forest, old: Pattern, share: float, rng: Random) -> Pattern:
+    maker = PatternMaker(forest, old, share, rng)
+    for _ in maker.steps():
+        pass
+    return frozenset(maker.red)
 
 
-def weave(
-    forest: Forest, old: Pattern, share: float, rng: Random
-) -> Generator[None, None, Pattern]:
-    """Yields after each patch, and returns the pattern that follows `old`.
+class PatternMaker:
+    """Makes the pattern that follows `old`.
 
     It is always fair, and never repeats more than a third of `old`. Where a cramped forest
     allows no more, it has smaller patches, and then less than `share` of the paths.
     """
-    loom = _Loom(forest, old, max(1, round(share * len(forest.paths))), rng)
-    seeds = sorted(forest.paths, key=lambda _: rng.random())
-    yield
-    for seed in seeds:
-        if loom.missing >= _SMALLEST_PATCH and loom.add_patch(seed):
-            yield
-    # What is still missing widens the patches. A lone light is the last resort.
-    while loom.missing:
-        if not loom.widen(seeds):
-            lone = next(filter(loom.allows, seeds), None)
-            if lone is None:
-                break
-            loom.add(lone)
-        yield
-    return frozenset(loom.red)
 
-
-class _Loom:
-    def __init__(self, forest: Forest, old: Pattern, wanted: int, rng: Random) -> None:
+    def __init__(self, forest: Forest, old: Pattern, share: float, rng: Random) -> None:
         self.red: set[Cell] = set()
+        wanted = max(1, round(share * len(forest.paths)))
         self._forest, self._old, self._wanted, self._rng = forest, old, wanted, rng
         self._repeats_left = len(old) // 3
         self._stretches = _stretches(forest)
@@ -73,11 +52,27 @@ class _Loom:
         # Red cells and those beside them, which new patches avoid so as to stay distinct.
         self._taken: set[Cell] = set()
 
+    def steps(self) -> Iterator[None]:
+        """Fills `red`, and yields after each patch so that a press need not wait."""
+        seeds = sorted(self._forest.paths, key=lambda _: self._rng.random())
+        yield
+        for seed in seeds:
+            if self._missing >= _SMALLEST_PATCH and self._add_patch(seed):
+                yield
+        # What is still missing widens the patches. A lone light is the last resort.
+        while self._missing:
+            if not self._widen(seeds):
+                lone = next(filter(self._allows, seeds), None)
+                if lone is None:
+                    break
+                self._add(lone)
+            yield
+
     @property
-    def missing(self) -> int:
+    def _missing(self) -> int:
         return self._wanted - len(self.red)
 
-    def allows(self, cell: Cell) -> bool:
+    def _allows(self, cell: Cell) -> bool:
         red = self.red
         if cell in red or not self._forest.is_path(cell):
             return False
@@ -85,18 +80,18 @@ class _Loom:
             return False
         return not any(map(red.issuperset, self._stretches.get(cell, ())))
 
-    def add(self, cell: Cell) -> None:
+    def _add(self, cell: Cell) -> None:
         self.red.add(cell)
         self._repeats_left -= cell in self._old
 
-    def add_patch(self, seed: Cell) -> bool:
+    def _add_patch(self, seed: Cell) -> bool:
         if seed in self._taken:
             return False
-        size = min(self.missing, round(self._patch_size * self._rng.uniform(0.8, 1.4)))
+        size = min(self._missing, round(self._patch_size * self._rng.uniform(0.8, 1.4)))
         patch, front = [], [seed]
         for cell in front:
-            if cell not in self._taken and self.allows(cell):
-                self.add(cell)
+            if cell not in self._taken and self._allows(cell):
+                self._add(cell)
                 patch.append(cell)
                 if len(patch) == size:
                     break
@@ -108,12 +103,12 @@ class _Loom:
         self._taken.update(front, *map(around, patch))
         return True
 
-    def widen(self, cells: Iterable[Cell]) -> bool:
-        before = self.missing
+    def _widen(self, cells: Iterable[Cell]) -> bool:
+        before = self._missing
         for cell in cells:
-            if self.missing and not self.red.isdisjoint(around(cell)) and self.allows(cell):
-                self.add(cell)
-        return self.missing < before
+            if self._missing and not self.red.isdisjoint(around(cell)) and self._allows(cell):
+                self._add(cell)
+        return self._missing < before
 
 
 @lru_cache(maxsize=4)

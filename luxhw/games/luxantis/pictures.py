@@ -95,13 +95,13 @@ DIE = Sprite(
 )
 
 
-def _beside(art: str) -> list[str]:
+def _side_by_side(art: str) -> list[str]:
     """Splits pictures that are written side by side."""
     rows = [line.split() for line in art.strip().splitlines()]
     return [" ".join(picture) for picture in zip(*rows, strict=True)]
 
 
-_FACES = _beside("""
+_FACES = _side_by_side("""
     ....#...  ..w..w..  ..#####.  #......#
     ...##...  ...ww...  .#.....#  ##....##
     ..###..#  ##.ww.##  #..###..  ########
@@ -151,7 +151,7 @@ _CREATURE_COLOURS = {
     "wolf": rgb("5868ff"),
     "troll": rgb("ff2818"),
 }
-_PORTRAITS = _beside("""
+_PORTRAITS = _side_by_side("""
     ............  ...+....+...  .....+......  ............
     ....#..#....  ....+..+....  .....+......  ..##....##..
     +...####...+  ###..ee..###  +...####...+  .#ee#..#ee#.
@@ -162,7 +162,7 @@ _PORTRAITS = _beside("""
     +.++####++.+  ..###++###..  .+..####..+.  .##++++++##.
     +..+.##.+..+  .##+#++#+##.  +..+w..w+..+  .##++++++##.
     ....#..#....  .###....###.  +.+......+.+  ####....####
-""") + _beside("""
+""") + _side_by_side("""
     .#........#.  .....#####..  .#........#.  w...++++...w
     .##########.  ....##e##e#.  .##......##.  ww.######.ww
     .#www##www#.  ....#######.  .#+#....#+#.  .##########.
@@ -174,7 +174,7 @@ _PORTRAITS = _beside("""
     .+########+.  ##+#+#+#+##.  ...#++++#...  ..########..
     ...ee..ee...  .#########..  ....w..w....  ...######...
 """)
-_TOKENS = _beside("""
+_TOKENS = _side_by_side("""
     #.#  #+#  .#.  .#.  #+#  .##  #.#  ###
     .#.  #.#  #.#  ###  .#.  ##.  ###  #.#
 """)
@@ -333,15 +333,15 @@ def draw_wait(canvas: Canvas, share: float) -> None:
 
 def tick(width: int, height: int, avoid: Collection[Cell] = ()) -> list[Cell]:
     """The sign that green means "yes"."""
-    return _beside_figures(width, height, _TICK, [(6, 0), (11, 0), (1, 0)], avoid)
+    return _least_in_the_way(width, height, _TICK, [(6, 0), (11, 0), (1, 0)], avoid)
 
 
 def back_arrow(width: int, height: int, avoid: Collection[Cell]) -> list[Cell]:
     """The sign that red takes a move back."""
-    return _beside_figures(width, height, _BACK, [(0, 5), (0, 10), (10, 5)], avoid)
+    return _least_in_the_way(width, height, _BACK, [(0, 5), (0, 10), (10, 5)], avoid)
 
 
-def _beside_figures(
+def _least_in_the_way(
     width: int, height: int, stroke: Sequence[Cell], places: Iterable[Cell], avoid: Collection[Cell]
 ) -> list[Cell]:
     """`stroke` at the first of the places that hide the fewest of `avoid`."""

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from luxhw.games.luxantis.forest import CLEARING, Forest, around
 from luxhw.games.luxantis.grow import grow_forest
 from luxhw.games.luxantis.maps import forest_for
-from luxhw.games.luxantis.pattern import draw_pattern, is_fair
+from luxhw.games.luxantis.pattern import is_fair, next_pattern
 from tests.games.luxantis.quests import context, matrix, random_set_up
 
 
@@ -32,7 +32,7 @@ def patch_sizes(red):
 def vortices(forest, share, rng, count):
     red = frozenset()
     for _ in range(count):
-        old, red = red, draw_pattern(forest, red, share, rng)
+        old, red = red, next_pattern(forest, red, share, rng)
         assert red <= set(forest.paths)
         assert 3 * len(red & old) <= len(old)
         assert len(red) <= max(1, round(share * len(forest.paths)))

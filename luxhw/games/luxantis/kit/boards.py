@@ -31,7 +31,7 @@ from luxhw.games.luxantis.castle import (
     TOP_ROW,
     creature_of,
 )
-from luxhw.games.luxantis.forest import GLADE, HEDGE, PATH, Forest
+from luxhw.games.luxantis.forest import GLADE, HEDGE, PATH, Forest, around
 
 _UNDERGROWTH = "#3f8646"
 _FRAME = "#e4f1d6"
@@ -70,17 +70,13 @@ def forest_overlay(job: Job, forest: Forest) -> Part:
 
 def _forest(forest: Forest, pen: Pen, lights: Overlay) -> None:
     _frame(pen, lights)
-    pitch = lights.pitch_mm
+    pitch, hedges = lights.pitch_mm, set(forest.hedges)
     left, top = forest.offset(lights.width, lights.height)
     cells = [((column - left, row - top), x, y) for (column, row), x, y in lights.centres()]
     for (column, row), x, y in cells:
         # Joins the bushes, so that nobody takes the gap between two for a way through.
         for right, down in ((1, 0), (0, 1)):
-            if (
-                forest.symbols.get((column, row))
-                == HEDGE
-                == forest.symbols.get((column + right, row + down))
-            ):
+            if {(column, row), (column + right, row + down)} <= hedges:
                 joint = Line(_UNDERGROWTH, 0.72 * pitch)
                 pen.rule(x, y, x + right * pitch, y + down * pitch, joint)
     for (column, row), x, y in cells:
@@ -99,8 +95,8 @@ def _forest(forest: Forest, pen: Pen, lights: Overlay) -> None:
 
 def _glade(pen: Pen, forest: Forest, column: int, row: int) -> None:
     """The clearing is one space, so only its rim is drawn: a ring of stars."""
-    for turn, (right, down) in enumerate(((0, -1), (1, 0), (0, 1), (-1, 0))):
-        if forest.symbols.get((column + right, row + down)) != GLADE:
+    for turn, beside in enumerate(around((column, row))):
+        if forest.symbols.get(beside) != GLADE:
             with pen.at(0, 0, turn * 90):
                 pen.rule(-5, -4.8, 5, -4.8, Line(GOLD, 0.45))
                 for x in (-2.5, 2.5):

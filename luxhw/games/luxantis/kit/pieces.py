@@ -22,6 +22,7 @@ from luxhw.api.kit import (
     Room,
     tint,
 )
+from luxhw.games.luxantis.forest import around
 from luxhw.games.luxantis.kit.boards import TILE_MM
 from luxhw.games.luxantis.rulebook import LEVELS, level_rule
 from luxhw.games.luxantis.settings import Settings
@@ -97,8 +98,7 @@ def _cube(pen: Pen, faces: Sequence[str]) -> None:
         pen.box(x * SIDE_MM - half, y * SIDE_MM - half, SIDE_MM, SIDE_MM, _GROUNDS[face])
         pen.picture(f"die-{face}", x * SIDE_MM, y * SIDE_MM, SIDE_MM - 5)
     for x, y in _NET:
-        neighbours = {0: (x, y - 1), 90: (x + 1, y), 180: (x, y + 1), 270: (x - 1, y)}
-        for turn, beside in neighbours.items():
+        for turn, beside in zip((0, 90, 180, 270), around((x, y)), strict=True):
             with pen.at(x * SIDE_MM, y * SIDE_MM, turn):
                 tabbed = ((x, y), turn) in _TABS
                 if tabbed:
