@@ -20,7 +20,7 @@ KEYPAD_MM = 69.0, 76.0
 PILLAR_MM = 45.0
 LEAD_HOLE_MM = 24.0
 OPAL_MM, CLEAR_MM = 2.0, 3.0
-# The kit prints this much frame round an overlay's lights.
+# Round an overlay's lights.
 OVERLAY_FRAME_MM = 9.0
 OVERLAY_PLAY_MM = 0.3
 

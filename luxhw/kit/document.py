@@ -79,8 +79,8 @@ def plan_kit(config: Config, paper: str, language: NullTranslations = ENGLISH) -
     needs = [say("You need scissors, a ruler, glue, tape and a pencil.")]
     for layout in layouts(config):
         board, earlier = layout.name, len(parts)
-        context, pitch_mm = config.context(board, Random(0)), config.matrix(board).cell_mm
-        job = Job(context, pitch_mm, Room.on(paper))
+        context, matrix = config.context(board, Random(0)), config.matrix(board)
+        job = Job(context, matrix.cell_mm, Room.on(paper))
         for mode in (mode for mode in config.modes_on(board) if mode not in modes):
             with installed().trying(mode.game):
                 if reason := mode.why_unplayable(context):
@@ -93,15 +93,11 @@ def plan_kit(config: Config, paper: str, language: NullTranslations = ENGLISH) -
                 parts += [(part, modes[mode]) for part in own]
         if len(parts) > earlier:
             parts += [(part, Path()) for part in body(layout, job.room)]
-        needs.append(
-            say(
-                "The kit fits {width}×{height} lights, {pitch:g} mm apart, on the “{board}” board.",
-                width=config.matrix(board).width,
-                height=config.matrix(board).height,
-                pitch=config.matrix(board).pitch_mm,
-                board=board_title(board),
-            )
+        fits = say(
+            "The kit fits {width}×{height} lights, {pitch:g} mm apart, on the “{board}” board.",
+            board=board_title(board),
         )
+        needs.append(fits.filled(width=matrix.width, height=matrix.height, pitch=matrix.pitch_mm))
     if not parts:
         raise LuxError(" ".join(["There is nothing to print.", *reasons]))
     parts.sort(key=lambda each: list(_STOCKS).index(each[0].stock))

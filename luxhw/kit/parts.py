@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count, pairwise
 
+from luxhw.case.layout import OVERLAY_FRAME_MM
 from luxhw.engine.play import Context
 from luxhw.kit.pen import BOLD, CUT, FOLD, INK, SOFT, Line, Pen
 from luxhw.light.canvas import Cell
@@ -26,7 +27,7 @@ _MARK_MM = 2.2
 _GUTTER_MM = 2.5
 _FINE = Line(INK, 0.15)
 
-FRAME_MM = 9.0
+FRAME_MM = OVERLAY_FRAME_MM
 _TAB_MM = 13.0
 
 
@@ -76,7 +77,7 @@ class Window:
 class Overlay:
     """The matrix as one sheet sees it. Its top left corner is the origin."""
 
-    # In lights.
+    # In cells.
     width: int
     height: int
     pitch_mm: float
@@ -115,7 +116,7 @@ class Job:
     """What a game's `kit` function is given: the board to print for, and the paper."""
 
     context: Context
-    # From one light to the next.
+    # From one cell to the next.
     pitch_mm: float
     room: Room
 
