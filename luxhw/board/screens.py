@@ -27,6 +27,8 @@ class Screen(Play):
     # In the API.
     name: str
     acknowledges = wants_hints = False
+    # Sent to the LEDs in place of the picture, while their wiring is being worked out.
+    wire: bytes | None = None
 
     def scene(self) -> Scene:
         return COVERED

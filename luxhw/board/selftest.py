@@ -1,10 +1,11 @@
 """The self-test: three colours and white, a moving pixel, then each key in turn."""
 
 from collections.abc import Mapping, Sequence
+from math import inf
 
 from luxhw.board import icons
 from luxhw.board.feedback import mark_edge
-from luxhw.board.keys import KeyLayout
+from luxhw.board.keys import DOUBLE_TAP_S, KeyLayout
 from luxhw.board.screens import Screen
 from luxhw.engine.play import key_name
 from luxhw.light.canvas import Canvas
@@ -35,17 +36,21 @@ class SelfTest(Screen):
 
     name = "selftest"
 
-    def __init__(self, layout: KeyLayout, keys: Sequence[str]) -> None:
-        """`keys` are those to ask for: not any that are only on the page."""
+    def __init__(self, layout: KeyLayout, keys: Sequence[str], guided: bool = False) -> None:
+        """`keys` are those to ask for: not any that are only on the page.
+
+        `guided` is for the page's set-up, which tests the lights itself, and says when to go on.
+        """
         super().__init__()
         self._layout, self._keys = layout, keys
+        lights = [*(("colour", name, COLOUR_S) for name in COLOURS), ("sweep", "", SWEEP_S)]
         self._steps = [
-            *(("colour", name, COLOUR_S) for name in COLOURS),
-            ("sweep", "", SWEEP_S),
-            *(("key", key, KEY_S) for key in keys),
+            *([] if guided else lights),
+            *(("key", key, inf if guided else KEY_S) for key in keys),
             ("release", "", RELEASE_S),
             ("verdict", "", VERDICT_S),
         ]
+        self._last_tap = "", -inf
         self._since = 0.0
         self._silent = 0
         # For each key asked for: the key that came instead, itself, or None.
@@ -62,32 +67,42 @@ class SelfTest(Screen):
 
     def tap(self, key: str) -> None:
         kind, wanted, _ = self._steps[0]
+        (last, at), self._last_tap = self._last_tap, (key, self.now)
         # A key that has answered already is a double tap or a chattering contact, not a swap.
-        if kind == "key" and (key == wanted or key not in self.answers.values()):
+        is_meant = key == wanted and (key != last or self.now >= at + DOUBLE_TAP_S)
+        if kind == "key" and (is_meant or key not in self.answers.values()):
             self.answers[wanted], self._silent = key, 0
             self._advance(self.now)
 
     def hold(self, key: str) -> None:
-        if self._steps[0][0] != "verdict":
+        if not self.has_verdict:
             self.stuck.add(key)
             self.tap(key)
 
     def let_go(self, key: str) -> None:
-        if self._steps[0][0] != "verdict":
+        if not self.has_verdict:
             self.stuck.discard(key)
         if self._steps[0][0] == "release" and not self.stuck:
             self._advance(self.now)
 
+    @property
+    def has_verdict(self) -> bool:
+        return self._steps[0][0] == "verdict"
+
     def tick(self) -> None:
         while not self.leave and self.now >= (end := self._since + self._steps[0][2]):
-            kind, wanted, _ = self._steps[0]
-            if kind == "key":
-                self.answers[wanted] = None
-                self._silent += 1
-            if kind == "verdict":
-                self.leave = "sleep"
-            else:
-                self._advance(end)
+            self.skip(end)
+
+    def skip(self, now: float) -> None:
+        """Ends this step. A key that was asked for counts as silent."""
+        kind, wanted, _ = self._steps[0]
+        if kind == "key":
+            self.answers[wanted] = None
+            self._silent += 1
+        if kind == "verdict":
+            self.leave = "sleep"
+        else:
+            self._advance(now)
 
     def _advance(self, now: float) -> None:
         self._steps = self._steps[-1 if self._silent >= MAX_SILENT_KEYS else 1 :]

@@ -16,23 +16,12 @@ from luxhw.config.load import load_config
 from luxhw.config.model import Config
 from luxhw.errors import LuxError
 from luxhw.hardware import usb_devices
-from luxhw.light.calibration import (
-    PanelSearch,
-    Search,
-    holds_a_number,
-    place_name,
-    proof_picture,
-    rewired,
-    row_name,
-)
+from luxhw.light import questions
+from luxhw.light.calibration import place_name, row_name
 from luxhw.light.canvas import Cell
-from luxhw.light.colour import WHITE, rgb
-from luxhw.light.output import OutputStage
-from luxhw.light.settings import Matrix, Panel
-from luxhw.light.wiring import WIRING_SETTINGS, chain
+from luxhw.light.settings import Matrix
+from luxhw.light.wiring import chain
 
-_COLOURS = ("red", "green", "blue", "white")
-_LEVEL = 60
 _MOST_CHOICES = 16
 _UNCHANGED = "The config is as it was."
 
@@ -65,12 +54,13 @@ def command(config_path: Path | None, board: str | None, keys: str | None) -> No
         click.echo(f"Look at the {before.width}×{before.height} matrix from {side}.")
         order = before.colour_order
         if getattr(before, "driver", None) != "wled":  # which has its own setting for that
-            order = _ask_colour_order(borrowed, before, config.board(board).may_have_white)
+            search = questions.find_colour_order(before, config.board(board).may_have_white)
+            order = _ask(borrowed, search, "To check the rest, run `luxhw doctor`. ").colour_order
         config = _with_colour_order(config, board, order)
         if len(order) != before.channels:  # every frame is now of another length
             hardware.close()
             borrowed = hardware.enter_context(BorrowedBoard(board, config))
-        after = _ask_wiring(borrowed, config.matrix(board))
+        after = _ask(borrowed, questions.find_wiring(config.matrix(board)))
         _save(path, f"{board}.leds", before, after)
 
 
@@ -85,71 +75,39 @@ def _learn_keys(path: Path, config: Config, board: str, keys: str) -> None:
         learn(path, getattr(config.forest, keys))
 
 
-def _ask_colour_order(borrowed: BorrowedBoard, matrix: Matrix, may_have_white: bool) -> str:
-    """Lights the wire's first bytes in turn. The fourth is white, or else the next LED's first."""
-    size = matrix.led_count * matrix.channels
-    letters = ""
-    for byte in range(min(4 if may_have_white else 3, size)):
-        borrowed.show((bytes(byte) + bytes([_LEVEL])).ljust(size, b"\0"))
-        colour = _choose(f"One LED is lit{' again' if byte else ''}. In what colour?", _COLOURS)
-        if colour is None:
-            raise LuxError(
-                "The LEDs do not follow the data. Check their power, the shared ground, and that "
-                f"the data wire goes to DIN, not DOUT; then run `luxhw doctor`. {_UNCHANGED}"
-            )
-        letters += _COLOURS[colour][0]
-    if sorted(letters[:3]) == sorted("rgb") and letters[3:] in ("", letters[0]):
-        return letters[:3]
-    if sorted(letters) == sorted("rgbw"):
-        return letters
-    raise LuxError(
-        "No LED takes its colours in that order. Try again; if they change at random, "
-        f"check the level shifter and the shared ground. {_UNCHANGED}"
-    )
+def _ask(borrowed: BorrowedBoard, search: questions.Questions, advice: str = "") -> Matrix:
+    answer = None
+    try:
+        while True:
+            question = search.send(answer)
+            borrowed.show(question.wire)
+            if question.note:
+                click.echo(f"\n{question.note}")
+            answer = _answer(question)
+    except StopIteration as end:
+        found: Matrix = end.value
+        return found
+    except questions.NoFit as error:
+        raise LuxError(f"{error} {advice}{_UNCHANGED}") from None
+
+
+def _answer(question: questions.Question) -> Any:
+    match question.kind:
+        case "colour":
+            again = "" if question.wire[0] else " again"
+            colour = _choose(f"One LED is lit{again}. In what colour?", questions.COLOURS)
+            return None if colour is None else questions.COLOURS[colour]
+        case "panel":
+            return _ask_panel_size(question.matrix)
+        case "place":
+            return _ask_place(question.places, question.matrix)
+    return _looks_right(question.matrix)
 
 
 def _with_colour_order(config: Config, board: str, order: str) -> Config:
     leds = config.matrix(board).model_copy(update={"colour_order": order})
     section = config.board(board).model_copy(update={"leds": leds})
     return config.model_copy(update={board: section})
-
-
-def _ask_wiring(borrowed: BorrowedBoard, matrix: Matrix) -> Matrix:
-    if matrix.index_map:
-        click.echo("\nThe config's index_map gives the wiring, so that stays as it is.")
-        if _looks_right(borrowed, matrix):
-            return matrix
-        raise LuxError(f"Correct the index_map, or remove it and calibrate again. {_UNCHANGED}")
-    size = _ask_panel_size(matrix)
-    tiled = size != (matrix.width, matrix.height)
-    # The usual wirings take few questions, but only numbered panels can prove the result.
-    if (not tiled or holds_a_number(*size)) and (
-        found := _solve(borrowed, matrix, Search(matrix, *size))
-    ):
-        return found
-    if tiled:
-        click.echo("\nWe will follow the wire, one panel at a time.")
-        if found := _solve(borrowed, matrix, PanelSearch(matrix, *size)):
-            return found
-    raise LuxError(
-        f"No wiring of a {matrix.width}×{matrix.height} matrix fits those answers. Check its width "
-        "and height in the config, and the size of a panel. Spare LEDs need an index_map "
-        f"(see docs/panels.md). {_UNCHANGED}"
-    )
-
-
-def _solve(borrowed: BorrowedBoard, matrix: Matrix, search: Search) -> Matrix | None:
-    # With this matrix, a frame's pixels go down the wire in their own order.
-    in_order = _visible(rewired(matrix, wiring="progressive"))
-    while question := search.question():
-        led, cells = question
-        frame = (rgb("000080") * led + WHITE).ljust(3 * matrix.led_count, b"\0")
-        borrowed.show(in_order.encode(frame))
-        if not (cell := _ask_place(cells, matrix)):
-            return None
-        search.answer(led, cell)
-    found = search.best
-    return found if found and _looks_right(borrowed, found) else None
 
 
 def _ask_place(cells: list[Cell], matrix: Matrix) -> Cell | None:
@@ -166,7 +124,7 @@ def _ask_place(cells: list[Cell], matrix: Matrix) -> Cell | None:
 def _ask_panel_size(matrix: Matrix) -> tuple[int, int]:
     def size(answer: str) -> tuple[int, int]:
         match = re.fullmatch(r"\s*([1-9]\d?)\s*(?:[x×*, ]|by)\s*([1-9]\d?)\s*", answer.lower())
-        if not match or matrix.width % int(match[1]) or matrix.height % int(match[2]):
+        if not match or not matrix.is_tiled_by(int(match[1]), int(match[2])):
             raise click.BadParameter(
                 f"Give a width and a height, such as {whole}, of panels that fill the matrix."
             )
@@ -179,8 +137,7 @@ def _ask_panel_size(matrix: Matrix) -> tuple[int, int]:
     return answer
 
 
-def _looks_right(borrowed: BorrowedBoard, matrix: Matrix) -> bool:
-    borrowed.show(_visible(matrix).encode(proof_picture(matrix)))
+def _looks_right(matrix: Matrix) -> bool:
     if len(chain(matrix)) == 1:
         click.echo("\nThe top row should be red and the left column green, with a blue line that")
         click.echo("slants down from their corner, unbroken.")
@@ -191,18 +148,12 @@ def _looks_right(borrowed: BorrowedBoard, matrix: Matrix) -> bool:
 
 
 def _save(path: Path, table: str, before: Matrix, after: Matrix) -> None:
-    changes: dict[str, Any] = {
-        key: getattr(after, key)
-        for key in ("colour_order", *WIRING_SETTINGS)
-        if getattr(after, key) != getattr(before, key)
-    }
+    changes = questions.changes(before, after)
     if not changes:
         click.echo(f"\n{path} is already right.")
         return
-    if set(changes) != {"colour_order"}:  # with WLED, its default depends on the others
-        changes["wiring"] = after.wiring
     if "panels" in changes:
-        changes["panels"] = tomlkit.array(_panel_lines(after.panels))
+        changes["panels"] = tomlkit.array(_one_to_a_line(changes["panels"]))
     write_settings(path, table, changes)
     click.echo(f"\nWritten to {path}, under [{table}]:")
     for key, value in changes.items():
@@ -210,13 +161,9 @@ def _save(path: Path, table: str, before: Matrix, after: Matrix) -> None:
         click.echo(indent(line.strip(), "  "))
 
 
-def _panel_lines(panels: Sequence[Panel]) -> str:
-    lines = "".join(
-        f'    {{ left = {each.left}, top = {each.top}, start = "{each.start}", '
-        f'along = "{each.along}"{", sideways = true" if each.sideways else ""} }},\n'
-        for each in panels
-    )
-    return f"[\n{lines}]" if lines else "[]"
+def _one_to_a_line(panels: list[dict[str, Any]]) -> str:
+    settings = (", ".join(tomlkit.dumps(panel).splitlines()) for panel in panels)
+    return "[\n" + "".join(f"    {{ {each} }},\n" for each in settings) + "]" if panels else "[]"
 
 
 def _choose(question: str, choices: Sequence[str]) -> int | None:
@@ -236,8 +183,3 @@ def _choose(question: str, choices: Sequence[str]) -> int | None:
         click.echo(f"{number:>4}  {name}")
     chosen: int = click.prompt("Number", value_proc=index)
     return chosen if chosen < len(choices) else None
-
-
-def _visible(matrix: Matrix) -> OutputStage:
-    """However low the config's brightness; its current limit still holds."""
-    return OutputStage(matrix.model_copy(update={"brightness": _LEVEL / 255}))

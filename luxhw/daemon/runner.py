@@ -140,7 +140,8 @@ class Runner:
         }
 
     def _show(self, frame: Frame) -> None:
-        self.hardware.lights.show(self._output.encode(frame))
+        screen = self.board.screen
+        self.hardware.lights.show((screen and screen.wire) or self._output.encode(frame))
 
     def _sound(self, cues: list[Cue]) -> None:
         board, speaker = self.board, self._speaker

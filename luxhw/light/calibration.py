@@ -43,6 +43,10 @@ class Search:
                 return led, [(p % self._width, p // self._width) for p in sorted(places)]
         return None
 
+    def known(self, led: int) -> list[int | None]:
+        """The pixels of the LEDs before the one in question, on which all candidates agree."""
+        return list(next(iter(self._candidates))[:led])
+
     def answer(self, led: int, cell: Cell) -> None:
         pixel = cell[1] * self._width + cell[0]
         self._candidates = {k: v for k, v in self._candidates.items() if k[led] == pixel}

@@ -131,3 +131,6 @@ class Matrix(Section):
     @property
     def channels(self) -> int:
         return len(self.colour_order)
+
+    def is_tiled_by(self, panel_width: int, panel_height: int) -> bool:
+        return not (self.width % panel_width or self.height % panel_height)

@@ -90,7 +90,7 @@ def test_turned_panels_are_written_one_to_a_line(calibrate, monkeypatch, truth, 
         seen = row_name(y, matrix) if "which row" in question else place_name((x, y), matrix)
         return choices.index(seen) if seen in choices else None
 
-    def looks_right(_, matrix):
+    def looks_right(matrix):
         picture = proof_picture(matrix)
         pairs = zip(truth, pixels_on_wire(matrix), strict=True)
         return all(picture[3 * a : 3 * a + 3] == picture[3 * b : 3 * b + 3] for a, b in pairs)

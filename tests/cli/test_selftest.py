@@ -1,10 +1,10 @@
+from luxhw.board.key_check import key_problems
 from luxhw.board.selftest import SelfTest
-from luxhw.cli.selftest import key_problems
 from luxhw.config.load import parse_config
 
 
 def told(board, answers, stuck=()):
-    return list(key_problems(board, parse_config(""), answers, set(stuck)))
+    return list(map(str, key_problems(board, parse_config(""), answers, set(stuck))))
 
 
 def test_keys_that_answer_for_themselves_are_no_problem():

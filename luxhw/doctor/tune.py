@@ -1,0 +1,29 @@
+"""The speaker's test, for `luxhw selftest` and the page's set-up."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from luxhw.engine.play import WON
+from luxhw.hardware.speaker import Speaker
+
+OPEN_S, TUNE_S = 10.0, 2.0
+
+
+async def play_tune(speaker: Speaker, begins: Callable[[], None] = lambda: None) -> str | None:
+    """Once the device is open. Returns what is wrong."""
+    speaker.set_awake("test", True)
+    try:
+        deadline = time.monotonic() + OPEN_S
+        while not (speaker.is_open or speaker.fault) and time.monotonic() < deadline:
+            await asyncio.sleep(0.02)
+        if not speaker.is_open:
+            return (
+                speaker.fault or f"The speaker {speaker.device} does not answer. Plug it in again."
+            )
+        begins()
+        speaker.cue("test", WON.notes, WON.note_s, WON.timbre)
+        await asyncio.sleep(TUNE_S)
+        return speaker.fault
+    finally:
+        speaker.set_awake("test", False)
