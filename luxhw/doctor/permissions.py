@@ -8,6 +8,7 @@ from luxhw.doctor import setup
 from luxhw.doctor.finding import FIX, REINSTALL, Finding, fault, ok, warning
 from luxhw.doctor.forest import UPDATE, header_chip
 from luxhw.doctor.machine import Machine
+from luxhw.hardware.parts import how_to_join
 from luxhw.hardware.pi import PIO_DEVICE, SPI_DEVICE
 
 SERVICE_GROUPS = ("luxhw", "audio", "dialout", "gpio", "input", "spi")
@@ -62,8 +63,7 @@ def refusal(machine: Machine, device: str, group: str) -> Finding | None:
     if not machine.installed:
         if os.access(path, os.R_OK | os.W_OK):
             return None
-        cure = f"Join the {group} group (sudo adduser $USER {group}), and log in again."
-        return fault("permissions", f"This user may not open {device}.", cure)
+        return fault("permissions", f"This user may not open {device}.", how_to_join(group))
     status = path.stat()
     entries = (line.split(":") for line in machine.text("etc/group").splitlines())
     groups = {entry[2] for entry in entries if len(entry) > 2 and entry[0] in SERVICE_GROUPS}

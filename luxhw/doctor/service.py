@@ -21,6 +21,8 @@ from luxhw.store.database import FILE_NAME, inspect
 from luxhw.store.memory import MemoryStore
 
 LOW_SPACE_BYTES = 20 * 2**20
+DAY_S = 24 * 60 * 60
+WARN_FOR_S = 7 * DAY_S
 _STARTS_AT_BOOT = "etc/systemd/system/multi-user.target.wants/luxhw.service"
 
 
@@ -32,12 +34,11 @@ def state(machine: Machine) -> Iterator[Finding]:
     except LuxError as error:
         yield retold("state", "warning", str(error))
     else:
+        kinds = {kind for game in found.games for kind in _kinds(game)}
         if found.damage:
             cure = "Restart luxhw. It rescues all that still reads, and deletes nothing."
             yield warning("state", found.damage, cure)
-        elif unknown := {kind for game in found.games for kind in _kinds(game)} - set(
-            installed().games
-        ):
+        elif unknown := kinds - installed().games.keys():
             message = f"Some saved games are of {', '.join(map(repr, sorted(unknown)))}"
             cure = "They wait unharmed. To see them, install that game, or upgrade luxhw."
             yield warning("state", f"{message}, which this luxhw does not have.", cure)
@@ -123,21 +124,17 @@ def ram(machine: Machine) -> Iterator[Finding]:
         yield retold("state", "warning", text)
 
 
-DAY_S = 24 * 60 * 60
-WARN_FOR_S = 7 * DAY_S
-
-
 def crash(machine: Machine) -> Iterator[Finding]:
     if not (found := last_fault(machine.state_dir)):
         return
-    fault, path = found
-    when = f"{_span(fault.age_s)} ago" if fault.age_s >= 0 else "at an unknown time"
-    if fault.boot != boot_id():
+    last, path = found
+    when = f"{_span(last.age_s)} ago" if last.age_s >= 0 else "at an unknown time"
+    if last.boot != boot_id():
         when += ", before the last power-on"
-    message = f"The last fault was {when}: {fault.summary}"
-    if fault.age_s > WARN_FOR_S:
+    message = f"The last fault was {when}: {last.summary}"
+    if last.age_s > WARN_FOR_S:
         yield ok("crash", message)
-    elif fault.refusal and (machine.status or machine.service == "active"):
+    elif last.refusal and (machine.status or machine.service == "active"):
         yield ok("crash", f"{message} (It has started since.)")
     else:
         yield warning("crash", message, f"The details are in {path}. Remove it to clear this.")

@@ -10,7 +10,7 @@ _HOST = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?(?::([0-9]{1,5}))?", re.ASC
 
 def clean_host(value: Any) -> str | None:
     """Also takes the address as a browser shows it."""
-    if value is None:  # a changed preference has the whole table checked again
+    if value is None:  # the default, which is validated again when a preference changes
         return None
     host = value.strip().lower() if isinstance(value, str) else ""
     host = host.removeprefix("http://").removesuffix("/")

@@ -242,6 +242,6 @@ def pin_factory(mock: bool) -> Any:
     except ImportError as error:  # Debian 12's gpiod is version 1, which has no `gpiod.line`
         raise HardwareError(
             f"The buttons' library, gpiod 2, is missing or broken ({error}). "
-            "Run the installer again, or, in the clone: pip install '.[buttons]'"
+            + parts.how_to_install("buttons")
         ) from None
     return GpiodFactory()

@@ -13,6 +13,7 @@ from gpiozero import GPIOPinInUse
 from gpiozero.pins.local import LocalPiFactory, LocalPiPin
 
 from luxhw.errors import HardwareError
+from luxhw.hardware.parts import how_to_join
 from luxhw.hardware.pi import CHIP_LABELS
 
 # The most edges that the kernel will keep for a busy loop. Beyond that, it drops the oldest.
@@ -146,8 +147,7 @@ def _header_chip() -> gpiod.Chip:
             chip.close()
     if refused:
         raise HardwareError(
-            f"{refused} cannot be opened, so the buttons cannot be read. "
-            "Join the gpio group (sudo adduser $USER gpio), and log in again."
+            f"{refused} cannot be opened, so the buttons cannot be read. {how_to_join('gpio')}"
         )
     raise HardwareError(
         "No GPIO chip in /dev belongs to the Pi's header, so the buttons cannot be read. "

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from luxhw.hardware import bootfiles, pins
 from luxhw.hardware.pi import CHIP_LABELS, Pi
+from luxhw.hardware.pins import I2S_PINS, SPI_PINS
 
-_I2S, _SPI0 = (18, 19, 20, 21), pins.SPI_PINS
 _SOUND_CARDS = (
     "hifiberry|iqaudio|allo-|justboom|audioinjector|rpi-(dac|codeczero|digiamp)|i2s-dac"
     "|adau7002|wm8960|seeed-.*voicecard"
@@ -14,15 +14,15 @@ _SOUND_CARDS = (
 _ON_SPI0 = "mcp2515-can0|enc28j60|w5500|pitft|piscreen|tft35a|waveshare35|mhs35"
 # For common lines: the pins that each always takes, and those that a parameter can move.
 _TAKEN: dict[str, tuple[tuple[int, ...], dict[str, int]]] = {
-    "dtparam=i2s": (_I2S, {}),
-    "dtparam=spi": (_SPI0, {}),
+    "dtparam=i2s": (I2S_PINS, {}),
+    "dtparam=spi": (SPI_PINS, {}),
     "dtparam=i2c(_arm)?": ((2, 3), {}),
     "enable_uart": ((14, 15), {}),
     "enable_jtag_gpio": ((22, 23, 24, 25, 26, 27), {}),
-    f"dtoverlay=({_SOUND_CARDS}).*": (_I2S, {}),
-    "dtoverlay=googlevoicehat-soundcard": ((16, *_I2S), {}),
-    "dtoverlay=max98357a": (_I2S, {"sdmode-pin": 4}),
-    f"dtoverlay=({_ON_SPI0}).*": (_SPI0, {}),
+    f"dtoverlay=({_SOUND_CARDS}).*": (I2S_PINS, {}),
+    "dtoverlay=googlevoicehat-soundcard": ((16, *I2S_PINS), {}),
+    "dtoverlay=max98357a": (I2S_PINS, {"sdmode-pin": 4}),
+    f"dtoverlay=({_ON_SPI0}).*": (SPI_PINS, {}),
     "dtoverlay=spi1-1cs": ((19, 20, 21), {"cs0_pin": 18}),
     "dtoverlay=spi1-2cs": ((19, 20, 21), {"cs0_pin": 18, "cs1_pin": 17}),
     "dtoverlay=spi1-3cs": ((19, 20, 21), {"cs0_pin": 18, "cs1_pin": 17, "cs2_pin": 16}),

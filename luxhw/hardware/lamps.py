@@ -18,7 +18,7 @@ STEADY_S = 0.2
 
 
 class ButtonLamps:
-    """A lamp that fails is tried again. It only adds, so the board still counts as connected."""
+    """A lamp that fails is tried again. Play needs none, so the board stays connected."""
 
     def __init__(self, settings: ForestSettings) -> None:
         self._pins = settings.lamps.pins
@@ -45,17 +45,13 @@ class ButtonLamps:
             self._switch()
 
     def close(self) -> None:
-        for timer in (self._steady, self._retry):
-            if timer:
-                timer.cancel()
+        self._cancel_timers()
         for key in list(self._lamps):
             self._drop(key)
         self._close_factory()
 
     def _switch(self) -> None:
-        for timer in (self._steady, self._retry):
-            if timer:
-                timer.cancel()
+        self._cancel_timers()
         faults = [fault for key in self._pins if (fault := self._set(key))]
         self._steady = self._loop.call_later(STEADY_S, self._follow, self._wanted)
         if not self._lamps:
@@ -67,6 +63,10 @@ class ButtonLamps:
         if (fault := next(iter(faults), None)) != self._fault:
             self._fault = fault
             self._listener.health_changed()
+
+    def _cancel_timers(self) -> None:
+        for timer in filter(None, (self._steady, self._retry)):
+            timer.cancel()
 
     def _follow(self, shown: set[str]) -> None:
         self._steady = None

@@ -64,6 +64,14 @@ def back_off() -> Iterator[float]:
         pause_s = min(pause_s * 2, 30)
 
 
+def how_to_install(extra: str) -> str:
+    return f"Run the installer again, or, in the clone: pip install '.[{extra}]'"
+
+
+def how_to_join(group: str) -> str:
+    return f"Join the {group} group (sudo adduser $USER {group}), and log in again."
+
+
 def describe_failure(part: str, error: Exception) -> str:
     """Libraries raise errors of every type, and those carry no cure."""
     if isinstance(error, HardwareError):

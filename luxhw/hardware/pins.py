@@ -9,6 +9,7 @@ SPI_DATA = 10
 SPI_PINS = (7, 8, 9, 10, 11)
 PWM_CHANNELS = {12: 0, 18: 0, 13: 1, 19: 1}
 PCM_DATA = 21
+I2S_PINS = (18, 19, 20, 21)
 WS281X_PINS = (SPI_DATA, *sorted(PWM_CHANNELS), PCM_DATA)
 # `neopixel` and `auto` can use any pin on a Pi 5, and those of `ws281x` before it.
 DRIVER_PINS = {"spi": (SPI_DATA,), "ws281x": WS281X_PINS}

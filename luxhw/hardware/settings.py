@@ -210,20 +210,18 @@ def _clashes(forest: ForestSettings) -> Iterator[SettingError]:
     free = cycle(pin for pin in _SPARE if pin not in wired)
     # Defaults claim their pins first, so that the blame falls on a line that is in the file.
     for key in sorted(forest.button_pins, key=lambda key: key in buttons.model_fields_set):
-        pin = buttons.pins[key]
-        user = f"is already the {key} button's (forest.buttons.{key})"
+        pin, setting = buttons.pins[key], f"forest.buttons.{key}"
+        user = f"is already the {key} button's ({setting})"
         if pin not in users:
-            users[pin], holders[pin] = user, f"forest.buttons.{key}"
+            users[pin], holders[pin] = user, setting
         elif key not in buttons.model_fields_set:
             message = f"GPIO{pin} {user}. Move that button to a free pin, such as {next(free)}."
-            yield SettingError("forest.leds.pin", message, f"forest.buttons.{key}")
+            yield SettingError("forest.leds.pin", message, setting)
         else:
             message = f"GPIO{pin} {users[pin]}. Choose a free pin, such as {next(free)}."
             if pin in pins.SPI_PINS and pin != leds.pin:
                 message += _header_hint(pin)
-            yield SettingError(
-                f"forest.buttons.{key}", message, holders.get(pin, "forest.leds.pin")
-            )
+            yield SettingError(setting, message, holders.get(pin, "forest.leds.pin"))
     for pin in _PULLED_HIGH:
         users.setdefault(pin, "is pulled high by the Pi, so a lamp would stay lit at exit")
     for key, pin in forest.lamps.pins.items():

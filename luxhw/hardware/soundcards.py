@@ -15,7 +15,6 @@ from luxhw.hardware.settings import ForestSettings
 
 # The likeliest to be meant comes first. Nothing tells whether the socket has a plug in it.
 Kind = Literal["usb", "i2s", "other", "socket", "hdmi"]
-I2S_PINS = (18, 19, 20, 21)
 _NAMES: dict[Kind, str] = {
     "socket": "headphones|bcm2835",
     "hdmi": "hdmi",
@@ -48,19 +47,20 @@ def clash(kind: Kind, forest: ForestSettings) -> str | None:
     """Why such a speaker cannot play beside the forest board, with the cure."""
     if not forest.enabled:
         return None
-    led_pin = None if forest.leds.driver in ("mock", "wled") else forest.leds.pin
+    led_pin = forest.leds.pin if forest.leds.is_on_a_pin else None
     move_leds = f"Move the LEDs to {pins.describe(pins.SPI_DATA)}, or use a USB speaker."
     if kind == "socket" and led_pin in pins.PWM_CHANNELS:
         return f"The headphone socket needs the PWM that drives LEDs on GPIO{led_pin}. {move_leds}"
-    if kind == "i2s" and led_pin in I2S_PINS:
-        return (
-            f"An I2S amplifier takes GPIO18 to 21, and the LEDs are on GPIO{led_pin}. {move_leds}"
-        )
+    if kind != "i2s":
+        return None
+    takes = "An I2S amplifier takes GPIO18 to 21"
+    if led_pin in pins.I2S_PINS:
+        return f"{takes}, and the LEDs are on GPIO{led_pin}. {move_leds}"
     for part, wired in (("button", forest.button_pins), ("lamp", forest.lamps.pins)):
         for key, pin in wired.items():
-            if kind == "i2s" and pin in I2S_PINS and forest.uses_gpio:
+            if pin in pins.I2S_PINS and forest.uses_gpio:
                 return (
-                    f"An I2S amplifier takes GPIO18 to 21, and the {key} {part} is on GPIO{pin}. "
+                    f"{takes}, and the {key} {part} is on GPIO{pin}. "
                     "Move that to a free pin, or use a USB speaker."
                 )
     return None

@@ -19,6 +19,7 @@ from threading import Thread
 from typing import Any
 
 from luxhw.hardware import soundcards
+from luxhw.hardware.parts import how_to_install
 from luxhw.hardware.settings import ForestSettings
 from luxhw.messages import Message
 from luxhw.sound.voice import Voice
@@ -27,9 +28,9 @@ log = logging.getLogger(__name__)
 
 LOOK_EVERY_S = 2.0
 CLOSE_S = 1.0
-# By a word of the error.
+# Each is for an error that contains its word.
 _CURES = {
-    "alsaaudio": "Run the installer again, or: pip install 'luxhw[sound]'",
+    "alsaaudio": how_to_install("sound"),
     "busy": "Stop the other program that plays on it, such as a desktop's sound server.",
     "Permission": "Its user must be in the audio group. Run the installer again.",
     "format": 'Under [sound], write its name as "plughw:CARD=NAME".',
@@ -47,9 +48,9 @@ class Speaker:
     ) -> None:
         # Set it to change the language.
         self.voice = voice
-        # `fault` gives the cause and the cure.
         self.device: str | None = None
         self.is_open = False
+        # The cause and the cure.
         self.fault: str | None = None
         self._sound, self._forest, self._root = sound, forest, root
         self._volume = sound.volume
@@ -89,9 +90,6 @@ class Speaker:
         is not on the card is passed over. If another board is speaking, this one waits.
         """
         self._order("speak", board, lines)
-
-    def hush(self, board: str) -> None:
-        self.speak(board, ())
 
     def status(self) -> dict[str, Any]:
         return {

@@ -62,7 +62,7 @@ class Controls:
         changes: list[tuple[Control, bool]] = []
         while event := self.device.read_one():
             if event.type == ecodes.EV_SYN:
-                # After an overrun, the events up to the next report are half of a story.
+                # After an overrun, the events up to the next report are incomplete.
                 if self._overrun and event.code == ecodes.SYN_REPORT:
                     changes += self._catch_up()
                 self._overrun = event.code == ecodes.SYN_DROPPED

@@ -3,13 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from luxhw.hardware.parts import how_to_install
 from luxhw.hardware.pi import text_of
 
 FOLDER = Path("/dev/input")
-NO_LIBRARY = (
-    "The USB keys' library, evdev, is missing. "
-    "Run the installer again, or, in the clone: pip install '.[usb]'"
-)
+NO_LIBRARY = f"The USB keys' library, evdev, is missing. {how_to_install('usb')}"
 
 
 class InputNode(NamedTuple):

@@ -71,7 +71,9 @@ class UsbKeys:
         faults = [fault for each in self._sets if (fault := self._connect(each, nodes))]
         if not faults:
             self._pauses = parts.back_off()
-        self._set_fault(" ".join(dict.fromkeys(faults)) or None)
+        if (fault := " ".join(dict.fromkeys(faults)) or None) != self._fault:
+            self._fault = fault
+            self._listener.health_changed()
 
     def _connect(self, wanted: UsbKeySet, nodes: Sequence[InputNode]) -> str | None:
         """Returns the fault, if any."""
@@ -86,12 +88,9 @@ class UsbKeys:
         except ImportError:
             return usb_devices.NO_LIBRARY
         except PermissionError:
-            return (
-                f"The {name} may not be opened. "
-                "Join the input group (sudo adduser $USER input), and log in again."
-            )
+            return f"The {name} may not be opened. {parts.how_to_join('input')}"
         except OSError as error:
-            self._look_in(next(self._pauses))  # no change in the folder will tell of its end
+            self._look_in(next(self._pauses))  # the folder does not change when this passes
             if error.errno == errno.EBUSY:
                 return f"Another program has the {name} to itself. Stop that program."
             return parts.describe_failure(name, error)
@@ -149,8 +148,3 @@ class UsbKeys:
         device = self._open.pop(node).controls.device
         self._loop.remove_reader(device.fd)
         device.close()
-
-    def _set_fault(self, fault: str | None) -> None:
-        if fault != self._fault:
-            self._fault = fault
-            self._listener.health_changed()

@@ -141,7 +141,7 @@ def test_no_card_is_healthy_and_one_may_come_and_go(make_speaker, tmp_path):
     running = one._player
     for number in (0, 1):
         remove_card(tmp_path, number)
-    one.hush("forest")
+    one.speak("forest", ())
     eventually(lambda: running.returncode is not None and not one.is_open)
     assert (one.device, one.fault) == (None, None)
 

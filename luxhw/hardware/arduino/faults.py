@@ -7,6 +7,7 @@ from pathlib import Path
 from luxhw.hardware.arduino import ports
 from luxhw.hardware.arduino.ports import Device
 from luxhw.hardware.arduino.protocol import PROTOCOL, Identity
+from luxhw.hardware.parts import how_to_join
 
 _KEEP_OFF = "To have luxhw leave it alone, set enabled = false or the arena's port under [arena]."
 # Killing one of these is no cure, as systemd starts it again.
@@ -117,10 +118,7 @@ def cannot_open(path: str, error: Exception) -> str:
         case errno.EAGAIN | errno.EBUSY:
             return held(path)
         case errno.EACCES:
-            return (
-                f"This user may not open {path}. "
-                f"Run: sudo usermod -aG {_group(path)} $USER, and log in again."
-            )
+            return f"This user may not open {path}. {how_to_join(_group(path))}"
         case errno.EPERM:
             return (
                 f"A sandbox forbids {path}. Remove any DevicePolicy= or DeviceAllow= that "

@@ -11,7 +11,6 @@ from luxhw import assets
 from luxhw.errors import HardwareError
 from luxhw.hardware.arduino import faults, ports, probe
 from luxhw.hardware.arduino.ports import NEEDS
-from luxhw.hardware.arduino.probe import identify
 from luxhw.hardware.arduino.protocol import BAUD, FIRMWARE, Identity
 from luxhw.hardware.arduino.toolchains import (
     BOARDS,
@@ -124,7 +123,7 @@ def _install(tools: Toolchain, board: BoardType, port: str, progress: Progress) 
 
 def _check(port: str) -> Identity:
     try:
-        identity = identify(port, exclusive=False)  # the lock is already ours
+        identity = probe.identify(port, exclusive=False)  # the lock is already ours
     except HardwareError as error:
         raise HardwareError(
             _too_slow(port)
@@ -143,7 +142,7 @@ def _check(port: str) -> Identity:
 def _too_slow(port: str) -> str | None:
     for times, example in SLOW_BOARDS.items():
         with suppress(HardwareError):
-            identify(port, exclusive=False, baud=BAUD // times)
+            probe.identify(port, exclusive=False, baud=BAUD // times)
             return (
                 f"The board on {port} runs at {16 // times} MHz, as {example} does, and the LEDs "
                 f"need 16 MHz, so it will leave them dark. {NEEDS}"

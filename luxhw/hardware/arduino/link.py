@@ -43,9 +43,6 @@ class LinkState(Enum):
     CLOSED = auto()
 
 
-_ENDED = LinkState.SILENT, LinkState.UNFIT, LinkState.CLOSED
-
-
 class KeyEdge(NamedTuple):
     key: str
     down: bool
@@ -88,7 +85,7 @@ class Link:
 
     @property
     def ended(self) -> bool:
-        return self.state in _ENDED
+        return self.state in (LinkState.SILENT, LinkState.UNFIT, LinkState.CLOSED)
 
     def open(self, now: float) -> None:
         self._enter(LinkState.LISTENING, deadline=now + BOOT_SECONDS)

@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from struct import unpack
 
 from cobs import cobs
 
@@ -55,7 +54,7 @@ def seal(packet: bytes) -> bytes:
 
 
 class PacketReader:
-    """Finds the sound packets in a stream, however it is cut up, and counts the rest."""
+    """Finds the intact packets in a stream, however it is cut up, and counts the rest."""
 
     def __init__(self) -> None:
         self.damaged = 0
@@ -75,8 +74,8 @@ def _unseal(stuffed: bytes) -> bytes | None:
     except cobs.DecodeError:
         return None
     # Every packet, either way, has at least three bytes before its CRC.
-    sound = 5 <= len(data) <= MAX_PACKET_BYTES and _crc(data[:-2]) == data[-2:]
-    return data[:-2] if sound else None
+    intact = 5 <= len(data) <= MAX_PACKET_BYTES and _crc(data[:-2]) == data[-2:]
+    return data[:-2] if intact else None
 
 
 @dataclass(frozen=True)
@@ -213,7 +212,7 @@ def _changed_cells(old: Sequence[bytes], new: Sequence[bytes]) -> list[Drawing]:
 
 
 def _pixels(picture: bytes) -> tuple[bytes, ...]:
-    return unpack("3s" * (len(picture) // 3), picture)
+    return struct.unpack("3s" * (len(picture) // 3), picture)
 
 
 def _cost(plan: list[Drawing]) -> int:

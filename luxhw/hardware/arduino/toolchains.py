@@ -56,15 +56,7 @@ class ArduinoCli:
         _run(BUILD_SECONDS, "arduino-cli", "compile", *options, sketch.parent)
 
     def upload(self, board: BoardType, sketch: Path, out: Path, port: str) -> None:
-        options: list[str | Path] = [
-            "--fqbn",
-            board.fqbn,
-            "--input-dir",
-            out,
-            "--port",
-            port,
-            "--verify",
-        ]
+        options = ["--fqbn", board.fqbn, "--input-dir", str(out), "--port", port, "--verify"]
         if board.chip in TWINS:
             options += "--upload-property", f"build.mcu={board.chip}"
         _run(UPLOAD_SECONDS, "arduino-cli", "upload", *options, sketch.parent)

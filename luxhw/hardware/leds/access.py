@@ -5,7 +5,7 @@ import os
 from contextlib import ExitStack
 
 from luxhw.errors import HardwareError
-from luxhw.hardware import coreclock, holders
+from luxhw.hardware import coreclock, holders, parts
 from luxhw.hardware.pi import PIO_DEVICE, SPI_DEVICE, Pi
 from luxhw.hardware.settings import Leds
 
@@ -55,8 +55,7 @@ def _open(pi: Pi, device: str, leds: Leds) -> int:
                 "GPIO10 (header pin 19) needs none."
             )
         elif isinstance(error, PermissionError):
-            group = "spi" if device == SPI_DEVICE else "gpio"
-            cure = f"Join the {group} group (sudo adduser $USER {group}), and log in again."
+            cure = parts.how_to_join("spi" if device == SPI_DEVICE else "gpio")
         elif device == SPI_DEVICE and holders.overlay_on_spi(pi):
             cure = holders.why_busy(pi, leds.pin, "forest.leds.pin")
         elif device == SPI_DEVICE:

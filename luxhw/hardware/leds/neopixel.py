@@ -2,6 +2,7 @@
 
 import errno
 import os
+import struct
 import sys
 
 from luxhw.errors import HardwareError
@@ -56,8 +57,7 @@ class Driver:
             self._held = held.pop_all()
 
     def send(self, wire: bytes) -> None:
-        # Straight into its buffer: setting pixels one by one takes 70 times as long.
-        self._pixels._post_brightness_buffer[:] = wire
+        self._pixels[:] = list(struct.iter_unpack(f"{self._pixels.bpp}B", wire))
         self._pixels.show()
 
     def close(self) -> None:

@@ -27,7 +27,6 @@ class Strip(Protocol):
 
 
 def open_strip(pi: Pi, leds: Leds) -> Strip:
-    """A real driver's strip."""
     if reason := pi.unfit(leds):
         raise HardwareError(reason)
     driver = pi.driver(leds)
@@ -35,8 +34,7 @@ def open_strip(pi: Pi, leds: Leds) -> Strip:
         strip: Strip = import_module(f"luxhw.hardware.leds.{driver}").Driver(pi, leds)
     except ImportError as error:
         raise HardwareError(
-            f"The {driver} driver's library is missing ({error}). "
-            f"Run the installer again, or, in the clone: pip install '.[{driver}]'"
+            f"The {driver} driver's library is missing ({error}). {parts.how_to_install(driver)}"
         ) from None
     return strip
 

@@ -216,7 +216,7 @@ def test_a_port_that_udev_has_yet_to_hand_over_is_no_fault(tmp_path, usb_ids, mo
 
 
 @pytest.mark.parametrize(
-    ("number", "cure"), [(errno.EACCES, "usermod -aG dialout"), (errno.EPERM, "systemctl restart")]
+    ("number", "cure"), [(errno.EACCES, "$USER dialout"), (errno.EPERM, "systemctl restart")]
 )
 def test_a_port_that_is_forbidden_gets_its_cure(tmp_path, number, cure):
     assert cure in faults.cannot_open(str(tmp_path / "ttyACM0"), OSError(number, "forbidden"))
