@@ -17,6 +17,7 @@ from luxhw.hardware.assembly import Hardware
 from luxhw.hardware.leds import wled
 from luxhw.light.output import OutputStage
 from luxhw.store.memory import MemoryStore
+from tests.hardware.arduino.helpers import until
 
 
 class Controller:
@@ -76,11 +77,6 @@ def run(monkeypatch):
         asyncio.run(main())
 
     return run
-
-
-async def until(condition):
-    while not condition():
-        await asyncio.sleep(0.01)
 
 
 @pytest.mark.parametrize("order", ["grb", "grbw"])

@@ -9,7 +9,7 @@ import pytest
 from luxhw.errors import HardwareError
 from luxhw.hardware import parts
 from luxhw.hardware.leds.writer import Writer
-from tests.rigs.pi.rig import wait_for
+from tests.daemon_process import eventually
 
 
 class Strip:
@@ -60,11 +60,11 @@ def test_frames_that_come_while_the_wire_is_busy_give_way_to_the_newest(writer, 
     writer.start(SimpleNamespace(health_changed=lambda: None))
     strip.free.clear()
     writer.show(b"1")
-    wait_for(lambda: b"1" in strip.sent, "the first frame")
+    eventually(lambda: b"1" in strip.sent)
     for wire in (b"2", b"3", b"4"):
         writer.show(wire)
     strip.free.set()
-    wait_for(lambda: b"4" in strip.sent, "the newest frame")
+    eventually(lambda: b"4" in strip.sent)
     writer.close()
     assert strip.sent == [b"dark", b"1", b"4", b"dark"]
 
@@ -83,7 +83,7 @@ def test_a_failed_strip_is_reopened_and_gets_the_newest_frame(writer, strip):
     writer.show(b"lost")
     assert "Input/output error" in faults.get(timeout=60)
     writer.show(b"newest")
-    wait_for(lambda: strip.closes > 3, "several tries")
+    eventually(lambda: strip.closes > 3)
     strip.error = None
     assert faults.get(timeout=60) is None
     assert strip.sent[-1] == b"newest"

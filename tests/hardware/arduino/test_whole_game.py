@@ -41,6 +41,7 @@ class Table:
 
     def __init__(self, daemon, usb):
         self.daemon, self.usb = daemon, usb
+        self._tapped_at = {}
 
     @property
     def view(self):
@@ -52,9 +53,12 @@ class Table:
 
     def press(self, key, changes):
         before = changes(self.view)
-        time.sleep(DOUBLE_TAP_S)  # or a repeat of the last key would be dropped as a slip
+        if self.view["screen"] == "game":
+            # A quick repeat of a key would be dropped as a slip.
+            time.sleep(max(self._tapped_at.get(key, 0) + DOUBLE_TAP_S + 0.1 - time.monotonic(), 0))
         self.usb.tap(key)
         eventually(lambda: changes(self.view) != before)
+        self._tapped_at[key] = time.monotonic()
 
     def start_for_two_people(self):
         eventually(lambda: self.connected)

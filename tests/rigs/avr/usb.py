@@ -14,7 +14,8 @@ from types import SimpleNamespace
 from luxhw.hardware.arduino import ports
 from luxhw.hardware.arduino.arduino import Arduino
 from luxhw.hardware.settings import ArenaSettings
-from tests.hardware.arduino.helpers import PATIENCE_SECONDS, Ear
+from tests.daemon_process import eventually
+from tests.hardware.arduino.helpers import Ear
 from tests.rigs.avr.bench import Noise
 
 STEP_SECONDS = 0.002
@@ -91,7 +92,7 @@ class Usb:
     def wait(self, seconds):
         """By the board's clock, which falls behind on a busy machine."""
         end = self.chip.now + seconds
-        wait_until(lambda: self.chip.now >= end)
+        eventually(lambda: self.chip.now >= end)
 
     def _run(self):
         due = time.monotonic()
@@ -159,14 +160,6 @@ def _read(descriptor):
     with suppress(OSError):  # nothing to read, or nobody at the other end
         return os.read(descriptor, 4096)
     return b""
-
-
-def wait_until(condition):
-    give_up = time.monotonic() + PATIENCE_SECONDS
-    while not (result := condition()):
-        assert time.monotonic() < give_up, "it never happened"
-        time.sleep(0.002)
-    return result
 
 
 def fake_devices(folder, monkeypatch):

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,14 +25,6 @@ def build_shim(folder, compiler="cc"):
     flags = ["-shared", "-fPIC", "-O1", "-Wall", "-U_FORTIFY_SOURCE", "-pthread"]
     subprocess.run([compiler, *flags, "-o", library, *sources, "-ldl"], check=True)
     return library
-
-
-def wait_for(condition, what):
-    deadline = time.monotonic() + DEADLINE_S
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.005)
-    return result
 
 
 @dataclass(frozen=True)
@@ -99,7 +92,7 @@ class PiRig:
         """Sets a pin to each level in turn (0 is pressed); returns the first edge's time in ns."""
         first_ns = time.monotonic_ns() - 1000 * step_us * (len(levels) - 1)
         lines = [f"{pin} {high} {first_ns + 1000 * step_us * n}\n" for n, high in enumerate(levels)]
-        pipe = wait_for(self._open_edges, "a process to open a pin")
+        pipe = self._open_edges()
         os.write(pipe, "".join(lines).encode())
         os.close(pipe)
         return first_ns
@@ -124,10 +117,12 @@ class PiRig:
         return self._transfers[-1].wire if self.transfers() else None
 
     def _open_edges(self):
-        try:
-            return os.open(self.folder / "edges", os.O_WRONLY | os.O_NONBLOCK)
-        except OSError:
-            return None
+        deadline = time.monotonic() + DEADLINE_S
+        while time.monotonic() < deadline:
+            with suppress(OSError):
+                return os.open(self.folder / "edges", os.O_WRONLY | os.O_NONBLOCK)
+            time.sleep(0.005)
+        raise AssertionError("no process has opened a pin")
 
 
 if __name__ == "__main__":

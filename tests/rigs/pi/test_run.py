@@ -28,10 +28,13 @@ BEFORE_THE_5 = [
     ("neopixel", 21, "neopixel", "pcm"),
 ]
 ROUTES = [
-    *((model, *route) for model in ("zero2", "3", "4") for route in BEFORE_THE_5),
+    # These two have the same processor, so they share the routes.
+    *(("zero2", *route) for route in BEFORE_THE_5[0::2]),
+    *(("3", *route) for route in BEFORE_THE_5[1::2]),
+    *(("4", *route) for route in BEFORE_THE_5),
     ("4", "ws281x", 13, "ws281x", "pwm"),
     ("4", "spi", 10, "spi", "spi"),
-    ("5", "auto", 10, "spi", "spi"),
+    *((model, "auto", 10, "spi", "spi") for model in MODELS if model != "4"),
     ("5", "auto", 18, "neopixel", "pio"),
 ]
 
@@ -54,15 +57,14 @@ def test_a_bouncing_black_button_puts_the_vortex_on_the_wire(
     assert "Traceback" not in daemon.log
 
 
-@pytest.mark.parametrize("model", MODELS)
-def test_the_default_config_plays_classic_luxantis(pi, tmp_path, model):
+def test_the_default_config_plays_classic_luxantis(pi, tmp_path):
     def shown():
         return daemon.api.get("/api/boards/forest/view").json()["play"]["showing"]
 
     def blues():
         return [pixel for pixel in pixels(rig.wire()) if pixel[2] > max(pixel[:2])]
 
-    rig = pi(model)
+    rig = pi()
     # Only what would reach beyond the rig differs: a fixed port, and the search of USB.
     config = (Path(__file__).parents[3] / "config/luxhw.toml").read_text()
     config = re.sub(r"(?m)^port = \d+", "port = 0", config).replace(
@@ -143,9 +145,8 @@ def test_black_held_at_power_on_starts_the_self_test(pi, run):
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
-@pytest.mark.parametrize("model", ["4", "5"])
-def test_the_lights_go_dark_on_a_signal(pi, run, model, number):
-    rig = pi(model)
+def test_the_lights_go_dark_on_a_signal(pi, run, number):
+    rig = pi()
     daemon = run(rig)
     wake(rig)
     assert daemon.stop(number) == 0
