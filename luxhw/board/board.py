@@ -21,6 +21,7 @@ from luxhw.board.saved_games import SavedGames
 from luxhw.board.screens import Asleep, Screen, Trouble
 from luxhw.board.selftest import SelfTest
 from luxhw.board.services import Services
+from luxhw.board.wind_down import WindDown
 from luxhw.engine.game import Mode
 from luxhw.engine.installed import modes_for
 from luxhw.engine.lesson import Lesson
@@ -64,7 +65,7 @@ class Board:
         self._cue: tuple[int, Cue | None] = 0, None
         self._ending_since: float | None = None
         self._gestures, self._feedback = Gestures(), Feedback(self.layout)
-        self._hints = Hints(self.layout)
+        self._hints, self.wind_down = Hints(self.layout), WindDown(self)
         # Whoever plays on the page needs no picture of a key.
         self._on_keys = True
         self._last_key = ""
@@ -95,6 +96,7 @@ class Board:
                 if front.acknowledges:
                     self._feedback.pressed(key, now)
                 self._last_key = key
+                self.wind_down.pressed()
                 menu = self.layout.opens_menu(key) and self.screen is None
                 hold_s = MENU_HOLD_S if menu else front.holds().get(self._meaning(key) or key)
                 gesture = self._gestures.down(key, front.question(), now, hold_s)
@@ -107,6 +109,7 @@ class Board:
     def submit(self, action: str) -> None:
         """An action from the page. Raises `Refused`."""
         if self.screen is not None:
+            self.wind_down.check()
             raise Refused(say("The game is not on the board. Resume it first."))
         self._active_at, self._refusal, self._on_keys = self.now, (NOTHING, None), False
         self._inputs += 1
@@ -143,12 +146,14 @@ class Board:
     # Going from one thing to another.
 
     def begin(self, mode: Mode, seating: Seating) -> None:
+        self.wind_down.check()
         self.save()
         self._take(mode, self.saved_games.begin(mode, seating))
         self.show(None)
 
     def resume(self, mode: Mode) -> None:
         """Raises `Refused` if there is nothing to go on with."""
+        self.wind_down.check()
         self.save()
         here = self.mode and self.mode.id == mode.id and not isinstance(self.game, Lesson)
         if not (here and self.game and not self.game.finished):
@@ -157,6 +162,7 @@ class Board:
 
     def teach(self, mode: Mode) -> None:
         """Begins the mode's lesson. Its unfinished game waits."""
+        self.wind_down.check()
         steps = mode.lesson(self.context)
         if not steps:
             raise Refused(say("{game} has no lesson.", game=mode.title))
@@ -167,6 +173,7 @@ class Board:
 
     def bring_back(self, mode: Mode, saved: SavedGame) -> None:
         """Resumes a game that a new one replaced. Raises `Refused` if it cannot be played."""
+        self.wind_down.check()
         self.save()
         self._take(mode, self.saved_games.bring_back(mode, saved))
         self.show(None)
@@ -176,6 +183,7 @@ class Board:
         self._feedback.clear()
 
     def wake(self) -> None:
+        self.wind_down.check()
         if self._can_go_on():
             self.show(None)
         else:
@@ -234,6 +242,7 @@ class Board:
             self._follow()
             if (due := self._sleep_due()) is not None and now >= due:
                 self.sleep()
+            self.wind_down.follow()
         except Exception as error:
             self._caught(error)
 
@@ -260,6 +269,7 @@ class Board:
                 self._feedback.next_due(self.now),
                 self._hints.next_due(self.now),
                 self._sleep_due(),
+                self.wind_down.next_due(),
             )
             return min((due for due in dues if due is not None), default=None)
         except Exception as error:
@@ -297,7 +307,8 @@ class Board:
     def stamp(self) -> object:
         """Changes whenever `view` may have."""
         try:
-            return self.version, self._front.moment(), self._inputs, self._cue[0], self.spoken()
+            said = self._cue[0], self.spoken(), self.wind_down.warning
+            return self.version, self._front.moment(), self._inputs, said
         except Exception as error:
             self._caught(error)
             return self.stamp
@@ -316,6 +327,8 @@ class Board:
         return self._hints.is_picturing(self.now)
 
     def spoken(self) -> list[Message]:
+        if warning := self.wind_down.spoken():
+            return [warning]
         try:
             lines = list(self._front.spoken())
             if hints := self._spoken_hints:
@@ -347,6 +360,8 @@ class Board:
             "mode": self.mode and self.mode.id,
             "finished": bool(self.game and self.game.finished),
             "refusal": self.refusal,
+            "warning": self.wind_down.warning,
+            "resting": self.wind_down.resting,
             "invited": invited,
             "keys": keys,
             "keys_only_here": first not in self.real_keys,
@@ -377,6 +392,7 @@ class Board:
             asked = self._fronts, self._inputs, front.moment()
             self._hints.follow(front, asked, self.now, pictures=self._on_keys)
             self._hints.draw(canvas, front, self.now)
+            self.wind_down.draw(canvas)
             self._feedback.draw(
                 canvas, self.now, self._gestures.pending(self.now), front.press_colour
             )
@@ -425,7 +441,7 @@ class Board:
         return mode is not None and (self.offers(mode) or self._last_key in mode.keys)
 
     def _leave_menu(self) -> None:
-        if self._can_go_on():
+        if self._can_go_on() and not self.wind_down.reason:
             self.show(None)
         else:
             self.sleep()

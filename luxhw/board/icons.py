@@ -71,6 +71,24 @@ MOON = Sprite(
     _INKS,
     small=".bbb.w bbb... bb.... bb.... bbb..b .bbbb.",
 )
+PADLOCK = Sprite(
+    """
+    ....wwww....
+    ...wwwwww...
+    ..ww....ww..
+    ..ww....ww..
+    ..ww....ww..
+    .yyyyyyyyyy.
+    .yyyyyyyyyy.
+    .yyyy..yyyy.
+    .yyyy..yyyy.
+    .yyyy..yyyy.
+    .yyyyyyyyyy.
+    .yyyyyyyyyy.
+    """,
+    _INKS,
+    small="..ww.. .w..w. .w..w. yyyyyy yy..yy yyyyyy",
+)
 TABLET = Sprite(
     """
     ..wwwwwwww..

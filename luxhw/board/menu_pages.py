@@ -79,6 +79,8 @@ def top_page(board: MenuHost) -> MenuPage:
     page.items.append(Item(say("Brightness"), icons.SUN, partial(_brightness, board)))
     if board.services.preferences.config.sound.device != "off":
         page.items.append(Item(say("Volume"), icons.SPEAKER, partial(_volume, board)))
+    if board.services.limits.why_resting(board.name):  # only what a parent may need is left
+        page = MenuPage(page.question, [])
     page.items.append(Item(say("Sleep"), icons.MOON, board.sleep))
     if pairing := board.services.pairing:
         page.items.append(Item(say("Pair"), icons.TABLET, partial(_pair, board, pairing)))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
+from luxhw.board.play_limits import PlayLimits
 from luxhw.board.preferences import Preferences
 from luxhw.store import Store
 
@@ -59,3 +60,6 @@ class Services:
     power_off: Callable[[], None] | None = None
     # By board. Each is told a mode's id when another board takes that mode's unfinished game.
     give_up: dict[str, Callable[[str], None]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.limits = PlayLimits(self.store)

@@ -6,6 +6,8 @@ from random import Random
 from luxhw.board import menu_pages
 from luxhw.board.keys import layout_for
 from luxhw.board.menu import menu_hint
+from luxhw.board.resting import REASONS
+from luxhw.board.wind_down import WARNINGS
 from luxhw.config.model import BOARDS, Config, modes_on
 from luxhw.engine.speech import lines_of
 from luxhw.messages import Message
@@ -13,6 +15,7 @@ from luxhw.messages import Message
 
 def all_lines(config: Config) -> Iterator[Message]:
     """For every board and palette, so that no change of a setting calls for a new line."""
+    yield from (*REASONS.values(), *WARNINGS.values())
     for board in BOARDS:
         yield menu_hint(layout_for(BOARDS[board]))
         context = config.context(board, Random(0))

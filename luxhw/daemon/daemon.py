@@ -6,6 +6,7 @@ import logging
 import signal
 import socket
 import sys
+import time
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -20,6 +21,7 @@ from luxhw.board.services import Services
 from luxhw.config.load import Source
 from luxhw.config.model import Config
 from luxhw.daemon import cautions, supply
+from luxhw.daemon.clock import known_time
 from luxhw.daemon.crashes import boot_id
 from luxhw.daemon.runner import Runner
 from luxhw.daemon.systemd import notify, power_off, under_systemd, watchdog_interval_s
@@ -31,6 +33,7 @@ from luxhw.hardware.assembly import Hardware
 from luxhw.hardware.speaker import Speaker
 from luxhw.messages import verbatim
 from luxhw.sound.voice import Voice
+from luxhw.store import pin as pin_file
 from luxhw.store.card import CardStore
 
 log = logging.getLogger(__name__)
@@ -53,6 +56,9 @@ class Daemon:
         self.store = store
         store.prunable = tuple(installed().games)
         self.services = Services(store, preferences)
+        # The demo's computer has a clock of its own.
+        self.services.limits.clock = time.time if demo else known_time
+        self.services.limits.has_pin = lambda: pin_file.read(store.folder) is not None
         self.source = source
         self.demo = demo
         # The page's. Once it listens, the port that it got.

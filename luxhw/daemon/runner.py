@@ -125,6 +125,8 @@ class Runner:
             "game": board.mode and board.mode.game,
             "mode": board.mode and board.mode.id,
             "screen": board.showing,
+            "locked": board.services.limits.is_locked(board.name),
+            "resting": board.wind_down.resting,
             "connected": health.connected,
             "fault": health.fault,
             "hardware": dict(health.facts),

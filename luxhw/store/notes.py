@@ -11,9 +11,12 @@ SHAPES: dict[str, Any] = {
     "config": {"path": str, "text": str, "files": dict},
     "devices": [{"id": str, "name": str, "paired_at": int, "hash": str}],
     "ending": dict | None,
+    "limits": dict,
+    "locked": bool,
     "mode": str | None,
     "names": list,
     "play": dict,
+    "played": {"seconds": int, "day": str | None, "up_until": int},
     "preferences": dict,
     "resumes": int,
     "seating": {

@@ -43,6 +43,9 @@ class BoardRoutes:
             Route(f"{at}/begin", self.begin, methods=["POST"]),
             Route(f"{at}/lesson", self.lesson, methods=["POST"]),
             Route(f"{at}/resume", self.resume, methods=["POST"]),
+            Route(f"{at}/sleep", self.sleep, methods=["POST"]),
+            Route(f"{at}/wake", self.wake, methods=["POST"]),
+            Route(f"{at}/lock", self.lock, methods=["POST"]),
             WebSocketRoute(f"{at}/live", self.socket),
         ]
 
@@ -123,6 +126,25 @@ class BoardRoutes:
                 board.bring_back(mode, saved)
             else:
                 board.resume(mode)
+        return _done(board)
+
+    async def sleep(self, request: Request) -> Response:
+        with _changing(self._live(request)) as board:
+            if board.showing != "asleep":
+                board.sleep()
+        return _done(board)
+
+    async def wake(self, request: Request) -> Response:
+        with _changing(self._live(request)) as board:
+            if board.showing in ("asleep", "resting"):
+                board.wake()
+        return _done(board)
+
+    async def lock(self, request: Request) -> Response:
+        live = self._live(request)
+        body = await bodies.read(request, bodies.Lock)
+        with _changing(live) as board:
+            board.services.limits.lock(board.name, body.locked)
         return _done(board)
 
     async def socket(self, socket: WebSocket) -> None:

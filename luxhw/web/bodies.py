@@ -59,6 +59,10 @@ class Lesson(Body):
     mode: str
 
 
+class Lock(Body):
+    locked: bool
+
+
 class Change(Body):
     key: Annotated[str, Field(max_length=60)]
     value: float | str

@@ -20,6 +20,7 @@ from luxhw.web.listener import listen
 from luxhw.web.live import LiveBoard
 from luxhw.web.parents import ParentRoutes
 from luxhw.web.pin import Pin
+from luxhw.web.play_limits import LimitRoutes
 from luxhw.web.rules import rules_route
 from luxhw.web.sound import SoundRoutes
 
@@ -51,6 +52,7 @@ def make_app(daemon: Daemon) -> ASGIApp:
         *BoardRoutes(boards).routes(),
         *ParentRoutes(daemon, devices, boards).routes(),
         *pin.routes(),
+        *LimitRoutes(daemon).routes(),
         *HistoryRoutes(daemon).routes(),
         rules_route(daemon),
         *SoundRoutes(daemon.store.folder).routes(),

@@ -53,7 +53,8 @@ def everything_told(served, name, variant):
     with socket_to(served, board) as socket:
         told.append(socket.recv(PATIENCE_S))
     return [
-        re.sub(r'"(version|milliamps|limiting|frames|resends)":[^,}]*', "", text) for text in told
+        re.sub(r'"(version|time|milliamps|limiting|frames|resends)":[^,}]*', "", text)
+        for text in told
     ]
 
 

@@ -1,0 +1,88 @@
+"""What a board shows in place of sleep while play is not allowed."""
+
+from collections.abc import Callable, Mapping, Sequence
+from math import inf
+
+from luxhw.board import icons
+from luxhw.board.keys import MENU_HOLD_S, KeyLayout
+from luxhw.board.play_limits import Reason
+from luxhw.board.screens import Screen
+from luxhw.engine.play import Cue
+from luxhw.light.canvas import Canvas
+from luxhw.light.motion import ease
+from luxhw.messages import Message, say
+
+REASONS: dict[Reason, Message] = {
+    "timer": say("Play time is over. Good night!"),
+    "bedtime": say("It is bedtime. Good night!"),
+    "lock": say("The board is resting. Ask a grown-up."),
+}
+LULLABY = Cue("good night", (784, 659, 523), note_s=0.3)
+SIGN_S, FADE_S = 5.0, 1.5
+# The parents' two keys show a hold's growing mark only briefly, so that it gives nothing away.
+PARENTS_HOLD_S, MARK_S = 10.0, 0.4
+
+
+class Resting(Screen):
+    """Dark, until a press brings a moon or a padlock. A hold of the menu key still works."""
+
+    def __init__(self, layout: KeyLayout, reason: Reason, parents_held: Callable[[], None]) -> None:
+        super().__init__()
+        self.reason = reason
+        self._layout, self._parents_held = layout, parents_held
+        self._sign_at = -inf
+        self._held_since: dict[str, float] = {}
+        self.name = "asleep"
+
+    def show_sign(self) -> None:
+        """One that is showing runs on, so that drumming on the keys is no game."""
+        if self.name == "asleep":
+            self.name, self._sign_at = "resting", self.now
+            self.cue(LULLABY)
+
+    def tap(self, key: str) -> None:
+        self.show_sign()
+
+    def holds(self) -> Mapping[str, float]:
+        layout = self._layout
+        sides = [k for k in layout.keys if layout.in_menu(k) in (layout.previous, layout.next)]
+        menu = filter(layout.opens_menu, layout.keys)
+        return dict.fromkeys(sides, MARK_S) | dict.fromkeys(menu, MENU_HOLD_S)
+
+    def hold(self, key: str) -> None:
+        if self._layout.opens_menu(key):
+            self.leave = "menu"
+        else:
+            self._held_since[key] = self.now - MARK_S
+            self.show_sign()
+
+    def let_go(self, key: str) -> None:
+        self._held_since.pop(key, None)
+
+    def tick(self) -> None:
+        if self.now >= self._sign_at + SIGN_S:
+            self.name = "asleep"
+        if len(held := self._held_since) > 1 and self.now >= max(held.values()) + PARENTS_HOLD_S:
+            held.clear()
+            self._parents_held()
+
+    def draw(self, canvas: Canvas) -> None:
+        if self.name == "resting":
+            elapsed = self.now - self._sign_at
+            level = ease(elapsed + 0.15, 0.5) - ease(elapsed - SIGN_S + FADE_S, FADE_S)
+            (icons.PADLOCK if self.reason == "lock" else icons.MOON).draw_centred(canvas, level)
+
+    def prompt(self) -> Message:
+        return REASONS[self.reason]
+
+    def spoken(self) -> Sequence[Message]:
+        return [self.prompt()] if self.name == "resting" else []
+
+    def question(self) -> None:
+        """As in sleep, no press is taken for a slip."""
+
+    def moment(self) -> object:
+        return self.name
+
+    def next_due(self) -> float | None:
+        return self.now if self.name == "resting" or len(self._held_since) > 1 else None

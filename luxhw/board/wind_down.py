@@ -1,0 +1,181 @@
+"""Holds one board to the play limits: it warns, lets the turn end, and puts the board to rest."""
+
+from math import inf
+from typing import Protocol
+
+from luxhw.board import icons
+from luxhw.board.keys import KeyLayout
+from luxhw.board.play_limits import Reason
+from luxhw.board.resting import REASONS, Resting
+from luxhw.board.screens import Asleep, Screen
+from luxhw.board.services import Services
+from luxhw.engine.lesson import Lesson
+from luxhw.engine.play import Cue, Play
+from luxhw.engine.rules import CHANCE
+from luxhw.engine.table import Table
+from luxhw.errors import Refused
+from luxhw.light.canvas import Canvas, draw_countdown
+from luxhw.light.colour import dim
+from luxhw.light.motion import ease
+from luxhw.messages import NOTHING, Message, say
+
+# By the seconds that are left.
+WARNINGS = {
+    0: say("Time is up. Finish your turn."),
+    60: say("One more minute."),
+    300: say("It is nearly time to stop."),
+}
+CHIME = Cue("time", (784, 659), note_s=0.3)
+LAST_TURN_S = 120.0
+# How long a game's result stays in view before the good night.
+ENDING_S = 8.0
+SPEECH_S = 3.5
+# The moon waits for a calm moment. If a press takes it away before it is seen, it comes again.
+CALM_S, SEEN_S, MOON_S = 0.5, 1.2, 2.5
+# The date can become known, or jump, at any time.
+LOOK_EVERY_S = 30.0
+# What the parents' keys give.
+MORE_S = 15 * 60
+
+
+class WindDownHost(Protocol):
+    """What this needs of its board."""
+
+    name: str
+    layout: KeyLayout
+    services: Services
+    game: Play | None
+    screen: Screen | None
+    now: float
+
+    @property
+    def showing(self) -> str: ...
+    def show(self, screen: Screen) -> None: ...
+    def sleep(self) -> None: ...
+    def wake(self) -> None: ...
+
+
+class WindDown:
+    def __init__(self, board: WindDownHost) -> None:
+        self._board, self._limits = board, board.services.limits
+        self.warning = NOTHING
+        self._playing = False
+        self._warned_at = -inf
+        self._moon_owed = False
+        self._moon_at = inf
+        # In the last turn: when it is cut short, and whose it is.
+        self._ends_at = inf
+        self._seat: object = None
+
+    @property
+    def reason(self) -> Reason | None:
+        """Why no play may begin. A last turn may still be under way."""
+        return self._limits.why_resting(self._board.name)
+
+    @property
+    def resting(self) -> Reason | None:
+        return None if self._playing else self.reason
+
+    def check(self) -> None:
+        if self.reason:
+            raise Refused(REASONS[self.reason])
+
+    def follow(self) -> None:
+        """Call it whenever the time or the board has moved on."""
+        board = self._board
+        self._limits.count(board.name, self._playing, board.now)
+        reason, screen = self.reason, board.screen
+        if isinstance(screen, Resting) and screen.reason != reason:
+            board.sleep()
+        if reason and isinstance(board.screen, Asleep):
+            self._rest(reason)
+        elif reason and self._playing and board.showing in ("game", "menu"):
+            if screen or reason == "lock" or self._last_turn_is_over():
+                self._rest(reason)
+        elif not reason:
+            self._ends_at, self._seat = inf, None
+        self._playing = board.showing == "game" or (board.showing == "menu" and not reason)
+        self._limits.count(board.name, self._playing, board.now)
+        self._warn()
+
+    def next_due(self) -> float | None:
+        now, left_s = self._board.now, self._limits.left_s
+        if self._moon_at < inf:
+            return now
+        dues = [now + LOOK_EVERY_S] if self._limits.are_set else []
+        if self._playing:
+            dues += [self._ends_at, self._warned_at + SPEECH_S]
+            # A shade late, so that rounding never leaves a crumb of time to wait for.
+            dues += [now + left_s - seconds + 0.001 for seconds in WARNINGS if left_s > seconds]
+        return min((due for due in dues if now < due < inf), default=None)
+
+    def spoken(self) -> Message:
+        """While this lasts, it takes the place of the game's lines."""
+        return self.warning if self._board.now < self._warned_at + SPEECH_S else NOTHING
+
+    def pressed(self) -> None:
+        """The moon gives way, and the press counts as usual."""
+        self._moon_at = inf
+
+    def draw(self, canvas: Canvas) -> None:
+        """The moon, in a frame that runs out as the time does."""
+        if (elapsed := self._board.now - self._moon_at) >= 0:
+            level = ease(elapsed, 0.3) - ease(elapsed - MOON_S + 0.3, 0.3)
+            canvas.fade(1 - 0.9 * level)
+            icons.MOON.draw_centred(canvas, level, margin=1)
+            share = min(max(self._limits.left_s / max(WARNINGS), 0), 1)
+            draw_countdown(canvas, share, dim(icons.GOLD, level))
+
+    def _warn(self) -> None:
+        board, left_s = self._board, self._limits.left_s if self._playing else inf
+        warning = next((says for seconds, says in WARNINGS.items() if left_s <= seconds), NOTHING)
+        front = board.screen or board.game
+        if warning != self.warning:
+            self.warning, self._warned_at, self._moon_owed = warning, board.now, bool(warning)
+            if warning and front:
+                front.cue(CHIME)
+        if not (warning and front and _is_calm(front)) or board.now >= self._moon_at + MOON_S:
+            self._moon_at = inf
+        elif board.now >= self._moon_at + SEEN_S:
+            self._moon_owed = False
+        elif self._moon_owed:
+            self._moon_at = min(self._moon_at, board.now + CALM_S)
+
+    def _last_turn_is_over(self) -> bool:
+        """A lesson, and a mode with no turns, get all of the last turn's time."""
+        now, table = self._board.now, self._board.game
+        wait_s = ENDING_S if table and table.shows_ending else LAST_TURN_S
+        self._ends_at = min(self._ends_at, now + wait_s)
+        if now >= self._ends_at:
+            return True
+        if not isinstance(table, Table) or table.finished:
+            return False
+        if self._seat is None and table.match.seating.is_human(table.state.to_act):
+            self._seat = table.state.to_act
+        if table.clip and not table.clip.waits_for:
+            return False
+        return bool(table.state.to_act != (self._seat or CHANCE))
+
+    def _rest(self, reason: Reason) -> None:
+        self._board.show(screen := Resting(self._board.layout, reason, self._lift))
+        if self._playing:
+            screen.show_sign()
+
+    def _lift(self) -> None:
+        board, limits = self._board, self._limits
+        if not limits.has_pin():
+            limits.lock(board.name, False)
+            if self.reason:
+                limits.grant(MORE_S)
+            board.wake()
+
+
+def _is_calm(front: Play) -> bool:
+    """Whether the lights show nothing that a person could miss."""
+    table = front.table if isinstance(front, Lesson) else front
+    if isinstance(table, Table):
+        if "human" not in table.match.seating.players:
+            return True
+        if table.clip:
+            return False
+    return bool(front.invited()) and front.countdown() is None and not front.pressing
