@@ -53,6 +53,15 @@ def menu_hint(layout: KeyLayout) -> Message:
     )
 
 
+def draw_dots(canvas: Canvas, count: int, at: int) -> None:
+    """Which of several pictures this is, along the bottom."""
+    step = 2 if 2 * count <= canvas.width else 1
+    left = (canvas.width - (count - 1) * step) // 2
+    for number in range(count):
+        colour = WHITE if number == at else dim(BUTTONS["black"], 0.45)
+        canvas.set(left + number * step, canvas.height - 1, colour)
+
+
 class Menu(Screen):
     name = "menu"
     acknowledges = wants_hints = True
@@ -96,12 +105,7 @@ class Menu(Screen):
     def draw(self, canvas: Canvas) -> None:
         page = self._pages[-1]
         page.item.icon.draw_centred(canvas, margin=1 if min(canvas.width, canvas.height) > 6 else 0)
-        count = len(page.items)
-        step = 2 if 2 * count <= canvas.width else 1
-        left = (canvas.width - (count - 1) * step) // 2
-        for number in range(count):
-            colour = WHITE if number == page.at else dim(BUTTONS["black"], 0.45)
-            canvas.set(left + number * step, canvas.height - 1, colour)
+        draw_dots(canvas, len(page.items), page.at)
 
     def prompt(self) -> Message:
         page = self._pages[-1]

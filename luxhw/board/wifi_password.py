@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 from luxhw.board import icons
 from luxhw.board.keys import KeyLayout
+from luxhw.board.menu import draw_dots
 from luxhw.board.screens import TROUBLE_S, Screen
 from luxhw.board.services import Hotspot
 from luxhw.engine.play import key_name
 from luxhw.light import digits
 from luxhw.light.canvas import Canvas
-from luxhw.light.colour import WHITE, dim
 from luxhw.messages import Message, say, sentences
 
 PASSWORD_S = 5 * 60
@@ -17,6 +17,7 @@ SIGN_S = 2.0
 DIGIT_S = 1.25
 # Between two groups, so that the same digits twice are seen to be two.
 GAP_S = 0.25
+_LINE = digits.HEIGHT + 1
 OPENING = say("The board is opening its own Wi-Fi.")
 PASSWORD = say("The blue digits are the password of the board's own Wi-Fi.")
 
@@ -88,10 +89,9 @@ class WifiPassword(Screen):
 
 def _draw_password(canvas: Canvas, password: str, shown_s: float) -> None:
     """All at once where it fits. Else the Wi-Fi sign, then group after group, and round again."""
-    scale = max(min(canvas.width, canvas.height) // 21, 1)
-    across = max(min((canvas.width // scale + 1) // 4, 4), 1)
+    across = max(min((canvas.width + 1) // (digits.WIDTH + 1), 4), 1)
     groups = [password[at : at + across] for at in range(0, len(password), across)]
-    whole = 6 * len(groups) - 1 <= canvas.height // scale
+    whole = _LINE * len(groups) - 1 <= canvas.height
     group_s = across * DIGIT_S
     if not whole:
         shown_s %= SIGN_S + len(groups) * group_s
@@ -100,17 +100,14 @@ def _draw_password(canvas: Canvas, password: str, shown_s: float) -> None:
         return
     if not whole:
         place, within = divmod(shown_s - SIGN_S, group_s)
-        step = 2 if 2 * len(groups) <= canvas.width + 1 else 1
-        left = (canvas.width - (len(groups) - 1) * step - 1) // 2
-        for number in range(len(groups) if len(groups) <= canvas.width else 0):
-            colour = WHITE if number == place else dim(icons.SKY, 0.35)
-            canvas.set(left + number * step, canvas.height - 1, colour)
+        if len(groups) <= canvas.width and canvas.height > _LINE:
+            draw_dots(canvas, len(groups), int(place))
         groups = [groups[int(place)] if within < group_s - GAP_S else ""]
-    height = (6 * len(groups) - 1) * scale
-    top = (canvas.height - height) // 2
-    if (spare := canvas.height - height - 4 * scale) >= (0 if whole else 2):
-        icons.WIFI_MARK.draw(canvas, ((canvas.width - 5 * scale) // 2, spare // 2), scale)
-        top = spare // 2 + 4 * scale
-    left = (canvas.width - digits.number_width("0" * across, scale)) // 2
+    mark, spare = icons.WIFI_MARK, canvas.height - (_LINE * len(groups) - 1)
+    top = spare // 2
+    if (above := spare - mark.height - 1) >= (0 if whole else 2):
+        mark.draw(canvas, ((canvas.width - mark.width) // 2, above // 2))
+        top = above // 2 + mark.height + 1
+    left = (canvas.width - digits.number_width("0" * across)) // 2
     for row, group in enumerate(groups):
-        digits.draw_number(canvas, group, (left, top + 6 * row * scale), icons.SKY, scale)
+        digits.draw_number(canvas, group, (left, top + _LINE * row), icons.SKY)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from luxhw.daemon.hotspot import why_no_hotspot
-from luxhw.daemon.network_manager import SOCKET
 from luxhw.doctor.finding import Finding, ok, retold, warning
 from luxhw.doctor.machine import Machine
 
+_SOCKET = "run/luxhw-wifi.socket"
 _UNIT = "etc/systemd/system/luxhw-wifi.socket"
 _PROGRAMS = {"usr/sbin/dnsmasq": "dnsmasq-base", "usr/sbin/iw": "iw"}
 
@@ -18,7 +18,7 @@ def hotspot(machine: Machine) -> Iterator[Finding]:
     if not (machine.config.web.enabled and machine.config.web.network == "home"):
         cure = 'Set enabled = true and network = "home" under [web] in the config.'
         yield warning("hotspot", "The hotspot cannot open, as the page is closed to tablets.", cure)
-    elif not machine.path(SOCKET).exists():
+    elif not machine.path(_SOCKET).exists():
         cure = "Run: sudo systemctl enable --now luxhw-wifi.socket && sudo systemctl restart luxhw"
         yield warning("hotspot", "Nothing listens for the request to open the hotspot.", cure)
     elif missing:

@@ -23,6 +23,7 @@ from luxhw.web.pin import Pin
 from luxhw.web.play_limits import LimitRoutes
 from luxhw.web.rules import rules_route
 from luxhw.web.sound import SoundRoutes
+from luxhw.web.wifi import WifiRoutes
 
 
 async def serve(daemon: Daemon, listening: Callable[[str], None]) -> None:
@@ -48,6 +49,7 @@ def make_app(daemon: Daemon) -> ASGIApp:
         daemon.services.pairing = devices
     boards = {name: LiveBoard(runner) for name, runner in daemon.runners.items()}
     pin = Pin(daemon.store, clock)
+    wifi = WifiRoutes(daemon)
     routes = [
         *BoardRoutes(boards).routes(),
         *ParentRoutes(daemon, devices, boards).routes(),
@@ -56,10 +58,14 @@ def make_app(daemon: Daemon) -> ASGIApp:
         *HistoryRoutes(daemon).routes(),
         rules_route(daemon),
         *SoundRoutes(daemon.store.folder).routes(),
+        *wifi.routes(),
         *files.routes(),
     ]
     router = Router(
-        routes, redirect_slashes=False, default=_no_route, middleware=[Middleware(pin.guard)]
+        routes,
+        redirect_slashes=False,
+        default=_no_route,
+        middleware=[Middleware(wifi.noting_visits), Middleware(pin.guard)],
     )
     rates = RateLimiter(clock)
     return AccessControl(
