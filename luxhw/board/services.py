@@ -33,8 +33,8 @@ class Hotspot(Protocol):
     # Once it is open. The password is all digits.
     name: str
     password: str
-    # The addresses that have opened the page over it.
-    visitors: set[str]
+    # How often the page has been loaded over it.
+    page_loads: int
 
     def ask(self) -> None:
         """Opens it, unless the Pi has a network."""

@@ -19,7 +19,7 @@ DIGIT_S = 1.25
 GAP_S = 0.25
 _LINE = digits.HEIGHT + 1
 OPENING = say("The board is opening its own Wi-Fi.")
-PASSWORD = say("The blue digits are the password of the board's own Wi-Fi.")
+PASSWORD = say("The blue digits on the board are the password of the board's own Wi-Fi.")
 
 
 class WifiPassword(Screen):
@@ -32,7 +32,11 @@ class WifiPassword(Screen):
         self._layout, self._hotspot, self._show_code = layout, hotspot, show_code
         hotspot.ask()
         self._stage, self._since = hotspot.stage, 0.0
-        self._known: set[str] = set()
+        self._page_loads = 0
+
+    @property
+    def is_secret(self) -> bool:
+        return self._stage == "open"
 
     def tap(self, key: str) -> None:
         if self._layout.in_menu(key) != self._layout.accept:
@@ -43,13 +47,13 @@ class WifiPassword(Screen):
     def tick(self) -> None:
         if self._stage != self._hotspot.stage:
             self._stage, self._since = self._hotspot.stage, self.now
-            self._known = set(self._hotspot.visitors)
+            self._page_loads = self._hotspot.page_loads
         shown_s = self.now - self._since
         # After a failure too: the Pi may have a network that NetworkManager knows nothing of.
         if (
             self._stage == "needless"
             or (self._stage == "failed" and shown_s >= TROUBLE_S)
-            or (self._stage == "open" and self._hotspot.visitors - self._known)
+            or (self._stage == "open" and self._hotspot.page_loads > self._page_loads)
         ):
             self._show_code()
         elif shown_s >= PASSWORD_S:
@@ -59,7 +63,7 @@ class WifiPassword(Screen):
         self._hotspot.withdraw()
 
     def draw(self, canvas: Canvas) -> None:
-        if self._stage == "open":
+        if self.is_secret:
             _draw_password(canvas, self._hotspot.password, self.now - self._since)
         elif self._stage == "opening":
             icons.WIFI.draw_centred(canvas, 0.2 + 0.8 * abs(self.now % 2 - 1))

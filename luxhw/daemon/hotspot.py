@@ -47,7 +47,7 @@ class Hotspot:
         self._store, self._warnings = store, warnings
         self.stage: HotspotStage = "looking"
         self.name = self.password = ""
-        self.visitors: set[str] = set()
+        self.page_loads = 0
         # The network that is being joined, and why the last one was not.
         self.joining: str | None = None
         self.failure: Message = NOTHING
@@ -94,10 +94,10 @@ class Hotspot:
 
     # For the page.
 
-    def visited(self, own_address: str, visitor: str) -> None:
-        """Another device has asked for something."""
+    def visited(self, own_address: str, path: str) -> None:
+        """Another device has asked for `path`."""
         if own_address == ADDRESS:
-            self.visitors.add(visitor)
+            self.page_loads += path == "/"
         elif self.unreached:
             self._store.put("wifi.unreached", None)
 
@@ -164,7 +164,6 @@ class Hotspot:
             if has_network(found):
                 return "needless"
             self.stage = "opening"
-            self.visitors.clear()
             # The scan also lets NetworkManager find a known network that has just come in reach.
             with suppress(LuxError):  # a name can still be typed
                 self._store.put("wifi.scan", await _ask_root("scan"))

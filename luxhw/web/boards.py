@@ -50,10 +50,10 @@ class BoardRoutes:
         ]
 
     async def frame(self, request: Request) -> Response:
-        runner = self._live(request).runner
-        board = runner.board
+        live = self._live(request)
+        board = live.runner.board
         matrix = board.services.preferences.config.matrix(board.name)
-        pixels = board.frame.hex(" ", 3).split()
+        pixels = live.frame().hex(" ", 3).split()
         return Answer({"width": matrix.width, "height": matrix.height, "pixels": pixels})
 
     async def press(self, request: Request) -> Response:

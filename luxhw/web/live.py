@@ -10,7 +10,10 @@ from contextlib import suppress
 from starlette.exceptions import HTTPException
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from luxhw.board import icons
+from luxhw.board.wifi_password import WifiPassword
 from luxhw.daemon.runner import Runner
+from luxhw.light.canvas import Canvas, Frame
 from luxhw.messages import say_count
 from luxhw.web import limits
 from luxhw.web.access import Caller
@@ -46,6 +49,15 @@ class LiveBoard:
             }
             self._view = stamp, to_json(view)
         return self._view[1]
+
+    def frame(self) -> Frame:
+        """The lights, except for the hotspot's password, which is only for those at the board."""
+        board = self.runner.board
+        if not (isinstance(board.screen, WifiPassword) and board.screen.is_secret):
+            return board.frame
+        canvas = Canvas(board.context.width, board.context.height, board.lights_per_cell)
+        icons.WIFI.draw_centred(canvas)
+        return canvas.frame()
 
     def check_key(self, key: str) -> None:
         board = self.runner.board
@@ -119,7 +131,7 @@ class PageSocket:
                 self.outdated.clear()
                 if view != (view := live.view()):
                     await socket.send_text(view)
-                if frame != (frame := live.runner.board.frame):
+                if frame != (frame := live.frame()):
                     await socket.send_bytes(frame)
                 if self._pinged:
                     self._pinged = False

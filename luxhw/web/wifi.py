@@ -40,8 +40,8 @@ class WifiRoutes:
             return app
 
         async def noted(scope: Scope, receive: Receive, send: Send) -> None:
-            if not is_loopback(visitor := scope["client"][0]):
-                hotspot.visited(scope["server"][0], visitor)
+            if not is_loopback(scope["client"][0]):
+                hotspot.visited(scope["server"][0], scope["path"])
             await app(scope, receive, send)
 
         return noted

@@ -10,7 +10,7 @@ from luxhw.hardware.arduino import ports
 from tests import needs
 
 SYSTEMD = assets.folder("systemd")
-UNITS = ("luxhw.service", "luxhw-poweroff.path", "luxhw-poweroff.service")
+UNITS = [unit.name for unit in SYSTEMD.glob("luxhw*") if unit.suffix != ".conf"]
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def units(tmp_path):
     """Copies that start a program which exists here, or systemd would reject them."""
     for name in UNITS:
         text = (SYSTEMD / name).read_text()
-        (tmp_path / name).write_text(text.replace("/opt/luxhw/current/bin/luxhw", sys.executable))
+        (tmp_path / name).write_text(re.sub(r"/opt/luxhw/current/bin/\w+", sys.executable, text))
     return tmp_path
 
 

@@ -111,14 +111,14 @@ def test_a_large_matrix_shows_it_whole_and_green_leads_on_to_the_code(make_pi, n
     assert pi.hands.screen == "pairing" and read_digits(pi.hands.frame, 21) == ""
 
 
-def test_the_code_follows_when_a_new_device_opens_the_page(pi, nm):
+def test_the_code_follows_when_a_device_opens_the_page(pi, nm):
     pi.pair()
-    pi.hotspot.visited(ADDRESS, "10.42.0.7")
+    pi.hotspot.visited(ADDRESS, "/")
     pi.wait(1)
     assert pi.hands.screen == "pairing"
     nm.commands.clear()
     pi.pair()
-    pi.hotspot.visited(ADDRESS, "10.42.0.7")
+    pi.hotspot.visited(ADDRESS, "/api/status")
     pi.wait(1)
     assert pi.hands.screen == "hotspot"
     assert not [command for command in nm.commands if " up " in command or "rescan" in command]
@@ -250,7 +250,7 @@ def test_a_network_can_be_left_at_the_board_until_a_device_reaches_it_there(pi, 
     pi.wait(1)
     assert nm.is_hotspot and "Leave the new Wi-Fi" not in pi.menu()
     pi.join("Hotel")
-    pi.hotspot.visited("192.0.2.10", "192.0.2.7")
+    pi.hotspot.visited("192.0.2.10", "/")
     assert "Leave the new Wi-Fi" not in pi.menu()
 
 
