@@ -2,19 +2,20 @@
 
 import os
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """Follows a link, and keeps the owner and mode of what it replaces. Raises `OSError`."""
+def write_whole(path: Path, data: bytes, mode: int | None = None) -> None:
+    """Follows a link. Keeps the old file's owner, and by default its mode. Raises `OSError`."""
     path = Path(os.path.realpath(path))
     draft = path.with_name(f".luxhw-{os.getpid()}.part")
     try:
-        with draft.open("wb") as file:
+        with open(draft, "wb", opener=partial(os.open, mode=mode or 0o666)) as file:
             # The boot partition has neither owners nor modes, and only root may give a file away.
             with suppress(OSError):
                 old = path.stat()
-                draft.chmod(old.st_mode)
+                draft.chmod(mode or old.st_mode)
                 os.chown(draft, old.st_uid, old.st_gid)
             file.write(data)
             file.flush()
@@ -23,7 +24,12 @@ def write_whole(path: Path, data: bytes) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
-    folder = os.open(path.parent, os.O_RDONLY)
+    sync_folder(path.parent)
+
+
+def sync_folder(path: Path) -> None:
+    """Makes the names in it outlast a pulled plug."""
+    folder = os.open(path, os.O_RDONLY)
     try:
         os.fsync(folder)
     finally:

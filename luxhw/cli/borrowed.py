@@ -36,17 +36,23 @@ def choose_board(board: str | None, config: Config) -> str:
 
 @contextmanager
 def service_paused(board: str, config: Config) -> Iterator[None]:
+    if is_mock := config.board(board).is_mock:
+        click.echo(f"The config's {board} is a mock, so no real lights will show.")
+    with service_stopped("the hardware", needed=not is_mock):
+        yield
+
+
+@contextmanager
+def service_stopped(what_it_has: str, needed: bool) -> Iterator[None]:
     """Whatever ends the command, short of a kill, a service that was running runs again."""
     for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
         signal.signal(number, lambda number, _: sys.exit(128 + number))
-    if is_mock := config.board(board).is_mock:
-        click.echo(f"The config's {board} is a mock, so no real lights will show.")
-    if is_mock or _systemctl("is-active").stdout.strip() not in _RUNNING:
+    if not needed or _systemctl("is-active").stdout.strip() not in _RUNNING:
         yield
         return
     if os.geteuid() != 0:
         raise LuxError(
-            "The luxhw service has the hardware. Run this command with sudo, which pauses the "
+            f"The luxhw service has {what_it_has}. Run this command with sudo, which pauses the "
             "service; or stop it yourself: sudo systemctl stop luxhw"
         )
     click.echo("Stopping the luxhw service for now. Games in play are saved.")

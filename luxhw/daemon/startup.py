@@ -4,6 +4,7 @@ All that the first light does not need is imported after it.
 """
 
 import logging
+import os
 import signal
 import sys
 from collections.abc import Callable, Coroutine, Iterator
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from luxhw import places
+from luxhw.backup import STAGING
 from luxhw.board.preferences import Preferences
 from luxhw.board.ready import draw_ready
 from luxhw.config import overrides
@@ -74,6 +76,10 @@ def _on_stop_signal(handler: Callable[[int, Any], object] | signal.Handlers) -> 
 def _started(
     config_path: Path | None, state_dir: Path, mock: Callable[[Config], Config] | None
 ) -> Iterator["Daemon"]:
+    if os.path.lexists(state_dir / STAGING):  # the plug was pulled on a restore
+        from luxhw.backup.staging import settle_at_start
+
+        settle_at_start(state_dir)
     with ExitStack() as exits:
         store = CardStore(state_dir.absolute())
         exits.callback(store.close)

@@ -91,11 +91,16 @@ class CardStore(MemoryStore):
 
     def history(self, status: Status | None = None, game_id: int | None = None) -> list[SavedGame]:
         """What is on the card and what waits to be. Keep it off the loop."""
+        return matching(self.contents().games, status, game_id)
+
+    def contents(self) -> Contents:
+        """The notes, and the games as `history` gives them. Keep it off the loop."""
         with self._changed:
-            games, loaded = {game.id: game for game in super().history()}, self._loaded
+            notes, loaded = dict(self._notes), self._loaded
+            games = {game.id: game for game in super().history()}
         for game in saved_games(self.folder) if loaded else ():
             games.setdefault(game.id, game)
-        return matching(games.values(), status, game_id)
+        return Contents(notes, list(games.values()))
 
     def flush(self, timeout_s: float = 5.0) -> None:
         """Waits until all changes so far are written, or have failed to be."""

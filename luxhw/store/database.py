@@ -254,16 +254,21 @@ def _rescue(image: bytes) -> tuple[list[Row], list[Row]]:
         return table("notes", "key"), table("games", "serial")
 
 
+def as_bytes(contents: Contents) -> bytes:
+    """A new file that holds just this."""
+    with closing(_blank()) as connection:
+        with connection:
+            _insert(connection, contents.notes, reversed(contents.games))
+        return connection.serialize()
+
+
 def mend(path: Path, rescued: Contents) -> Path:
     """Replaces a damaged file in one step, and returns the copy that is kept of it."""
     number = 1
     while (aside := Path(f"{path}.damaged-{number}")).exists():
         number += 1
     new, journal = Path(f"{path}.new"), Path(f"{path}-journal")
-    with closing(_blank()) as connection:
-        with connection:
-            _insert(connection, rescued.notes, reversed(rescued.games))
-        files = {new: connection.serialize(), aside: path.read_bytes()}
+    files = {new: as_bytes(rescued), aside: path.read_bytes()}
     try:
         for target, content in files.items():
             with target.open("wb") as file:

@@ -1,0 +1,103 @@
+"""Changes several files as one, even if the plug is pulled.
+
+The state folder's new files are first written to a folder inside it, and a plan last of all. From
+the moment that the config reads as the plan says, the restore counts, and whoever comes next
+moves the files into place. Before that moment, whoever comes next throws them away.
+"""
+
+import json
+import os
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from luxhw.backup import STAGING
+from luxhw.backup.file import SUFFIX
+from luxhw.config import overrides
+from luxhw.store import database
+from luxhw.store.card import lock_folder
+from luxhw.wholefile import sync_folder, write_whole
+
+MAX_KEPT = 10
+# The page's upload, kept for `sudo luxhw restore` if a part of it needs root.
+UPLOADED = f"uploaded{SUFFIX}"
+_KEPT = "before-restore-"
+_PLAN = "plan.json"
+_REPLACED = (database.FILE_NAME, overrides.FILE_NAME, UPLOADED)
+
+
+def kept_backups(state_dir: Path) -> list[Path]:
+    """What restores have replaced, the oldest first."""
+    paths = state_dir.glob(f"{_KEPT}*{SUFFIX}")
+    return sorted((path for path in paths if _number(path)), key=_number)
+
+
+def next_kept(state_dir: Path) -> Path:
+    last = max(map(_number, kept_backups(state_dir)), default=0)
+    return state_dir / f"{_KEPT}{last + 1}{SUFFIX}"
+
+
+def _number(path: Path) -> int:
+    digits = path.stem.removeprefix(_KEPT)
+    return int(digits) if digits.isdecimal() else 0
+
+
+def stage(state_dir: Path, files: Mapping[str, bytes], config: tuple[Path, str] | None) -> None:
+    """Adds `files` to the staging folder, then the plan. `config` is what must yet be written."""
+    folder, owner = state_dir / STAGING, state_dir.stat()
+    for name, data in files.items():
+        write_whole(folder / name, data, 0o600 if name.startswith((_KEPT, UPLOADED)) else 0o640)
+    plan = {
+        "files": [path.name for path in folder.iterdir()],
+        "config": config and (str(config[0].absolute()), config[1]),
+    }
+    draft = folder / f"{_PLAN}.new"
+    write_whole(draft, json.dumps(plan).encode())
+    if owner.st_uid != folder.stat().st_uid:  # under sudo: the service must go on writing them
+        for path in *folder.iterdir(), folder:
+            os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
+    draft.replace(folder / _PLAN)
+    sync_folder(folder)
+    sync_folder(state_dir)
+
+
+def settle(state_dir: Path) -> None:
+    """Finishes a restore that counts, and undoes any other. Hold the folder's lock."""
+    folder = state_dir / STAGING
+    if (staged := _counting(folder)) is not None:
+        for path in folder.glob(f"{_KEPT}*"):
+            path.replace(state_dir / path.name)
+        # SQLite would play the old file's journal back into the new file.
+        (state_dir / f"{database.FILE_NAME}-journal").unlink(missing_ok=True)
+        for name in _REPLACED:
+            if name not in staged:
+                (state_dir / name).unlink(missing_ok=True)
+            elif (folder / name).exists():
+                (folder / name).replace(state_dir / name)
+        for old in kept_backups(state_dir)[:-MAX_KEPT]:
+            for path in state_dir.glob(f"{old.stem}.*"):
+                path.unlink()
+        sync_folder(state_dir)
+    if folder.exists():
+        (folder / _PLAN).unlink(missing_ok=True)  # first, or half a folder might come to count
+        shutil.rmtree(folder)
+        sync_folder(state_dir)
+
+
+def settle_at_start(state_dir: Path) -> None:
+    with suppress(OSError):  # a bad card, of which the store tells
+        unlock = lock_folder(state_dir)
+        try:
+            settle(state_dir)
+        finally:
+            unlock()
+
+
+def _counting(folder: Path) -> list[str] | None:
+    """The names of the staged files, if the restore counts."""
+    with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
+        plan = json.loads((folder / _PLAN).read_bytes())
+        if not plan["config"] or Path(plan["config"][0]).read_bytes() == plan["config"][1].encode():
+            return list(plan["files"])
+    return None

@@ -1,0 +1,55 @@
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from luxhw.backup.file import SUFFIX, is_backup
+from luxhw.backup.make import config_in_use, make_backup
+from luxhw.cli.options import config_option, state_option
+from luxhw.errors import LuxError
+from luxhw.store.database import inspect
+from luxhw.wholefile import write_whole
+
+
+@click.command()
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help=f"The file to write, such as games{SUFFIX}.",
+)
+@config_option
+@state_option
+def command(out: Path, config_path: Path | None, state_dir: Path) -> None:
+    """Save the config, maps, games, names and preferences in one file. Play can go on."""
+    if out.exists() and not _may_replace(out):
+        raise LuxError(f"{out}: exists, and is no backup. Choose another name.")
+    saved = inspect(state_dir)
+    source, fault = config_in_use(config_path, state_dir, saved)
+    if fault:
+        click.echo(f"{fault}\nSo the backup has the last config that worked.", err=True)
+    if saved.damage:
+        click.echo(f"{saved.damage} The backup has what still reads.", err=True)
+    data = make_backup(source, saved)
+    try:
+        write_whole(out, data, 0o600)
+    except OSError as error:
+        raise LuxError(
+            f"{out}: cannot be written ({error.strerror}). "
+            "Name a folder that exists, has room, and is yours to write in."
+        ) from None
+    with suppress(KeyError, ValueError, OSError):  # so that whoever typed sudo can copy it away
+        os.chown(out, int(os.environ["SUDO_UID"]), int(os.environ["SUDO_GID"]))
+    count = len(saved.games)
+    click.echo(f"Saved the config and {count} game{'s' * (count != 1)} from {state_dir} in {out}.")
+    click.echo("Keep it off this card, and from the players: unfinished games hold secrets.")
+
+
+def _may_replace(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(100)
+    return not start or is_backup(start)

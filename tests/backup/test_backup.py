@@ -1,0 +1,116 @@
+"""What a backup holds, and what it must not."""
+
+import json
+import os
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from luxhw.backup.file import decode
+from luxhw.config import overrides
+from luxhw.config.load import Source, build
+from luxhw.store.database import inspect
+from tests.backup.family import COMPATIBILITY, FOREST, files
+
+
+def test_what_the_first_release_stored_comes_back_whole_on_a_fresh_card(family, fresh):
+    family.edit("[play]", "# Grandma's settings, für alle\n[play]")
+    with family.store() as store:
+        store.retire("luxantis", "abandoned")
+        store.save_game("luxantis", {"damaged": "?"})
+        store.retire("luxantis", "set aside")
+        store.put("names.lighthouse", ["Zoë 🦉", '<b>"'])
+        store.put("learnt.lighthouse", True)
+    before = files(family.folder)
+    fresh.restore(family.back_up())
+    assert files(family.folder) == before
+    assert fresh.has() == family.has()
+    assert len({game.status for game in inspect(fresh.state).games}) == 4
+    assert inspect(fresh.state).notes["names.lighthouse"] == ["Zoë 🦉", '<b>"']
+    assert inspect(fresh.state).notes["learnt.lighthouse"]
+    assert sorted(files(fresh.etc).values()) == sorted(files(family.etc).values())
+
+
+def test_the_backup_of_each_release_restores_whole(fresh):
+    found = sorted(COMPATIBILITY.glob("*/backup.luxhw"))
+    assert found
+    for path in found:
+        head, *games = map(json.loads, path.read_text().splitlines()[1:-1])
+        assert "damaged" not in fresh.restore(path)
+        saved = inspect(fresh.state)
+        assert [vars(game) for game in saved.games] == games
+        assert head["notes"].items() <= saved.notes.items()
+        assert fresh.config.read_text() == head["config"]
+        assert {name: (fresh.etc / name).read_text() for name in head["files"]} == head["files"]
+
+
+def test_the_pages_changes_are_written_into_the_config(family, fresh):
+    family.edit("fps = 60", "fps = 60  # smooth")
+    source = Source.read(family.config, family.state)
+    new_map = {"forest.txt": f"; from the page\n{FOREST}"}
+    overrides.keep(overrides.changed(source, {"play.fps": 30}, new_map), family.state)
+    fresh.restore(family.back_up())
+    assert "fps = 30  # smooth" in fresh.config.read_text()
+    assert fresh.has() == family.has()
+
+
+def test_it_holds_no_secret_no_unknown_note_and_nothing_deleted(family):
+    with family.store() as store:
+        [device] = store.get("devices")
+        store.put("from a later release", "hush")
+        store.put("names.luxantis", ["Forgotten" * 1000])
+    with closing(sqlite3.connect(family.state / "luxhw.db")) as database, database:
+        database.execute("PRAGMA secure_delete = OFF")
+        database.execute("DELETE FROM notes WHERE key = 'names.luxantis'")
+    (family.state / "pin").write_text("hush")
+    assert b"Forgotten" in (family.state / "luxhw.db").read_bytes()
+    text = family.back_up().read_text()
+    for secret in (device["hash"], device["name"], "hush", "Forgotten", str(family.folder)):
+        assert secret not in text
+
+
+def test_the_file_is_private_also_where_it_replaces_an_open_one(family):
+    out = family.back_up()
+    assert out.stat().st_mode & 0o777 == 0o600
+    out.chmod(0o644)
+    assert family.back_up().stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+def test_under_sudo_it_belongs_to_whoever_asked(family, monkeypatch):
+    monkeypatch.setenv("SUDO_UID", "1234")
+    monkeypatch.setenv("SUDO_GID", "1235")
+    assert family.back_up().stat().st_uid == 1234
+
+
+@pytest.mark.parametrize("name", ["etc/luxhw.toml", "state/luxhw.db", "etc", "no/such.luxhw"])
+def test_it_overwrites_nothing_but_a_backup(family, name):
+    before = files(family.folder)
+    result = family.run("backup", "--out", family.folder / name)
+    assert (result.exit_code, files(family.folder)) == (1, before)
+    assert result.output.startswith(f"{family.folder / name}: ")
+
+
+def test_with_a_broken_config_it_takes_the_last_that_worked(family):
+    build(source := Source.read(family.config, family.state))
+    family.edit("fps = 60", "fps = fast")
+    out = family.folder / "out.luxhw"
+    assert "play.fps" in family.run("backup", "--out", out).output
+    assert not out.exists()
+    with family.store() as store:
+        store.put("config", source.to_json())
+    assert "the last config that worked" in family.run("backup", "--out", out).output
+    assert decode(out.read_bytes()).head.config == source.text
+
+
+def test_a_missing_games_settings_maps_and_games_wait(family, fresh):
+    (family.etc / "reef.txt").write_text("~~~\n")
+    (family.folder / "diary.txt").write_text("hush")
+    family.edit("[play]", '[pirates]\nchart = "reef.txt"\nlog = "../diary.txt"\n[play]')
+    with family.store() as store:
+        store.save_game("pirates", {"record": {"game": "pirates"}})
+    assert "hush" not in (out := family.back_up()).read_text()
+    assert "'pirates' is not installed" in fresh.restore(out)
+    assert fresh.has() == family.has()
+    assert (fresh.etc / "reef.txt").read_text() == "~~~\n"
