@@ -135,6 +135,9 @@ async def _with_deadlines(
         message = await receive()
         if not message.get("more_body"):
             connection.deadline.cancel()
+        elif scope["path"].startswith("/api/restore"):  # a long upload need only keep coming
+            connection.deadline.cancel()
+            connection.expect_request()
         return message
 
     async def send_in_time(message: Message) -> None:

@@ -12,6 +12,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from luxhw.daemon.daemon import Daemon
 from luxhw.web import files
 from luxhw.web.access import AccessControl, machine_name
+from luxhw.web.backup import BackupRoutes
 from luxhw.web.boards import BoardRoutes
 from luxhw.web.devices import Devices
 from luxhw.web.history import HistoryRoutes
@@ -55,6 +56,7 @@ def make_app(daemon: Daemon) -> ASGIApp:
         *ParentRoutes(daemon, devices, boards).routes(),
         *pin.routes(),
         *LimitRoutes(daemon).routes(),
+        *BackupRoutes(daemon).routes(),
         *HistoryRoutes(daemon).routes(),
         rules_route(daemon),
         *SoundRoutes(daemon.store.folder).routes(),

@@ -48,12 +48,13 @@ def everything_told(served, name, variant):
     for route in served.api_routes:
         path = route.path.format(board=board, game=1, step=0, device="x")
         # The frame is the lights that the players see anyway, and the status tells their current.
-        if "GET" in getattr(route, "methods", ()) and not path.endswith("/frame"):
+        # A backup must hold the secrets, and is for parents.
+        if "GET" in getattr(route, "methods", ()) and not path.endswith(("/frame", "/backup")):
             told.append(served.http.get(path).text)
     with socket_to(served, board) as socket:
         told.append(socket.recv(PATIENCE_S))
     return [
-        re.sub(r'"(version|time|milliamps|limiting|frames|resends)":[^,}]*', "", text)
+        re.sub(r'"(version|time|address|milliamps|limiting|frames|resends)":[^,}]*', "", text)
         for text in told
     ]
 
