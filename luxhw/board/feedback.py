@@ -10,6 +10,7 @@ from luxhw.light.palette import REFUSAL
 
 # Over a third of a second, so that however fast a child presses, nothing flashes above 3 Hz.
 SHOW_S = 0.35
+_SIDES = (0, -1), (0, 1), (-1, 0), (1, 0)
 
 
 class Feedback:
@@ -41,7 +42,8 @@ class Feedback:
     ) -> None:
         """With no `colour`, each key shows in its own."""
         if now < self._refused_until:
-            _border(canvas, REFUSAL)
+            for side in _SIDES:
+                mark_edge(canvas, side, 1.1, REFUSAL)
         if now < self._pressed_until:
             # Two lengths in turn, so that a second quick press shows too.
             self._mark(canvas, self._key, 0.25 + self._presses % 2 * 0.125, colour)
@@ -51,7 +53,7 @@ class Feedback:
     def _mark(self, canvas: Canvas, key: str, share: float, colour: Colour | None) -> None:
         colour = colour or mix(self._layout.colour(key), WHITE, 0.25)
         way = self._layout.keys[key]
-        for side in [way] if way != (0, 0) else [(0, -1), (0, 1), (-1, 0), (1, 0)]:
+        for side in [way] if way != (0, 0) else _SIDES:
             mark_edge(canvas, side, share, colour)
 
 
@@ -70,8 +72,3 @@ def edge_cells(canvas: Canvas, way: Cell, share: float) -> list[Cell]:
     if way[1]:
         return [(at, y) for at in range(width // 2 - across, (width + 1) // 2 + across)]
     return [(x, at) for at in range(height // 2 - down, (height + 1) // 2 + down)]
-
-
-def _border(canvas: Canvas, colour: Colour) -> None:
-    for way in (0, -1), (0, 1), (-1, 0), (1, 0):
-        mark_edge(canvas, way, 1.1, colour)

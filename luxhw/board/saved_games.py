@@ -26,8 +26,7 @@ def count_start(store: Store, board: str) -> None:
 
 
 def _failed_starts(store: Store, board: str) -> int:
-    count = store.get(f"resumes.{board}")
-    return count if isinstance(count, int) else 0
+    return int(store.get(f"resumes.{board}", 0))
 
 
 class SavedGames:
@@ -113,7 +112,8 @@ class SavedGames:
             log.warning(
                 "%s is not resumed, as starts keep ending on it. It waits in the menu.", last
             )
-            self._store.put(f"mode.{self._board}", last := None)
+            self._store.put(f"mode.{self._board}", None)
+            last = None
         candidates = [
             mode for mode in self.playable if mode.id == last and self.is_unfinished(mode)
         ]

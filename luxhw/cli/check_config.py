@@ -64,10 +64,10 @@ def _summary(config: Config) -> Iterator[str]:
         yield f"  power: {power_advice(matrix)}"
         yield from (f"  {line}" for line in config.board(board).describe())
         context = config.context(board, Random(0))
-        misfits = {str(mode.title): mode.why_unplayable(context) for mode in config.modes_on(board)}
-        yield f"  games: {', '.join(title for title, why in misfits.items() if not why) or 'none'}"
+        reasons = {str(mode.title): mode.why_unplayable(context) for mode in config.modes_on(board)}
+        yield f"  games: {', '.join(title for title, why in reasons.items() if not why) or 'none'}"
         yield from (
-            f"  left out of the menu: {title}. {why}" for title, why in misfits.items() if why
+            f"  left out of the menu: {title}. {why}" for title, why in reasons.items() if why
         )
     yield from (f"warning: {text}" for text in config.game_warnings())
     device, volume = config.sound.device, config.sound.volume

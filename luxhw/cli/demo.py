@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @click.option(
     "--state-dir",
     type=click.Path(path_type=Path),
-    default=lambda: places.user_state_dir() / "demo",
+    default=places.demo_state_dir,
     metavar="DIR",
     help="Where the demo saves its games. Default: in your home folder.",
 )

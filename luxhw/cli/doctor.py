@@ -52,7 +52,7 @@ def _daemon_status(config_path: Path | None) -> Mapping[str, Any] | None:
     with suppress(LuxError):
         status = ask(daemon_port(config_path), "/api/status", timeout_s=5)
         # A demo has mock boards, so it says nothing of this machine's.
-        if isinstance(status, dict) and "boards" in status and status.get("demo") is False:
+        if "boards" in status and status.get("demo") is False:
             return status
     return None
 
@@ -74,7 +74,7 @@ def _fix(config_path: Path | None) -> None:
 
 
 def _after_fix(finding: Finding) -> Finding:
-    """Tells what is left for the owner, and never sends them round to `--fix` again."""
+    """Tells what is left for the owner, and never advises `--fix` again."""
     cure = finding.cure or ""
     again = "doctor --fix" in cure
     waits = cure.endswith(REBOOT) or finding.check == "forest"  # the daemon's word may be old

@@ -5,12 +5,13 @@ from pathlib import Path
 import click
 
 from luxhw.cli.options import config_option
+from luxhw.hardware.arduino.toolchains import BOARDS
 
 
 @click.command()
 @click.option(
     "--board",
-    type=click.Choice(["uno", "nano", "nano-old", "mega"], case_sensitive=False),
+    type=click.Choice(list(BOARDS), case_sensitive=False),
     help="nano-old is a Nano with the old bootloader, as most copies are. Default: found out.",
 )
 @click.option("--port", metavar="PATH", help="Default: the config's, or the one Arduino on USB.")

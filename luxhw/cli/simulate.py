@@ -9,7 +9,6 @@ import click
 
 from luxhw.cli.options import config_option
 from luxhw.config.load import load_config
-from luxhw.config.model import board_for
 from luxhw.engine.game import Game
 from luxhw.engine.installed import find_game, installed
 from luxhw.engine.rules import Json, Player, Seating
@@ -61,7 +60,7 @@ def command(
     config = load_config(config_path)
     game = find_game(name)
     seating = Seating(_seats(game, players, bots), _difficulty(game, difficulty))
-    context = config.context(board_for(name), Random(seed))
+    context = config.context(config.board_playing(name), Random(seed))
     game.check(context)
     if why := game.why_unplayable(context):
         # Its other modes follow the same rules, so the settings are still worth judging.

@@ -7,14 +7,14 @@ from luxhw import places
 from luxhw.board.spoken import all_lines
 from luxhw.cli.options import config_option, state_option
 from luxhw.config.load import load_config
-from luxhw.engine.languages import languages, translations
+from luxhw.engine.languages import known_language, languages, translations
 from luxhw.errors import LuxError
 from luxhw.sound import render
 from luxhw.sound.voice import Voice
 
 
 @click.command()
-@click.argument("language", default="en")
+@click.argument("tag", metavar="[LANGUAGE]", default="en")
 @click.option(
     "--voice",
     "wish",
@@ -26,7 +26,7 @@ from luxhw.sound.voice import Voice
 @config_option
 @state_option
 def command(
-    language: str, wish: str | None, demo: bool, config_path: Path | None, state_dir: Path
+    tag: str, wish: str | None, demo: bool, config_path: Path | None, state_dir: Path
 ) -> None:
     """Render the lines that the boards speak, in one language.
 
@@ -35,9 +35,9 @@ def command(
     from rich.console import Console
     from rich.progress import track
 
-    if (language := language.lower()) not in languages():
-        raise LuxError(f"luxhw has no language {language}. Choose from: {', '.join(languages())}.")
-    state_dir = places.user_state_dir() / "demo" if demo else state_dir
+    if not (language := known_language(tag)):
+        raise LuxError(f"luxhw has no language {tag}. Choose from: {', '.join(languages())}.")
+    state_dir = places.demo_state_dir() if demo else state_dir
     voice = Voice(state_dir, language, translations(language))
     nearest = next(path for path in voice.label.absolute().parents if os.path.lexists(path))
     if not os.access(nearest, os.W_OK):

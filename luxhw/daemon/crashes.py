@@ -130,7 +130,7 @@ def _watch_for_death(folder: Path, exits: ExitStack) -> None:
     if left.count("\n") > 1:
         log.error("The last run ended so:\n%s", left.partition("\n")[2].strip())
         _keep(folder, _fatal(left, os.fstat(file.fileno()).st_mtime), left)
-    elif left.strip() and left.strip() == boot_id():  # of another boot, it was only the plug
+    elif left.strip() and left.strip() == boot_id():  # another boot's means a pulled plug
         summary = "luxhw was killed from outside, as happens when the Pi runs out of memory."
         _keep(folder, Fault.now(summary), "The time is that of the next start.\n")
     file.truncate(0)

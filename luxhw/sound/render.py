@@ -108,7 +108,7 @@ def _piper(name: str, language: str) -> Engine:
     except ImportError as error:
         raise LuxError(
             f"Piper is not installed ({error}). On a 64-bit system, run the installer with "
-            f"--voice {language}, or: pip install 'luxhw[voice]'. {_OTHERWISE}"
+            f"--voice {language}, or, in the clone: pip install '.[voice]'. {_OTHERWISE}"
         ) from None
     if (found := re.match(r"([a-z]{2,3})_[A-Z]{2}-", Path(name).name)) and found[1] != language:
         raise LuxError(f"{name} does not speak {language}. Name a voice that begins {language}_.")

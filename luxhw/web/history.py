@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from luxhw.config.model import Config, board_for
+from luxhw.config.model import Config
 from luxhw.daemon.daemon import Daemon
 from luxhw.engine.game import Match
 from luxhw.engine.installed import find_game, installed
@@ -20,7 +20,7 @@ from luxhw.engine.table import Table
 from luxhw.engine.table_view import SeatView, seat_views
 from luxhw.errors import Refused
 from luxhw.messages import say, verbatim
-from luxhw.store import SavedGame, Status
+from luxhw.store import SavedGame
 from luxhw.web.answers import Answer, HttpError
 
 log = logging.getLogger(__name__)
@@ -75,16 +75,13 @@ class HistoryRoutes:
             return Answer(await asyncio.to_thread(review.at, step))
 
     async def _one(self, number: int) -> SavedGame:
-        if found := await asyncio.to_thread(self._read, "finished", number):
+        if found := await asyncio.to_thread(self._daemon.store.history, "finished", number):
             return found[0]
         raise HttpError(404, say("There is no finished game with that number."))
 
-    def _read(self, status: Status | None = None, number: int | None = None) -> list[SavedGame]:
-        return self._daemon.services.store.history(status, number)
-
     def _lists(self) -> Json:
         games, replaced, winners = [], [], {}
-        for saved in self._read():
+        for saved in self._daemon.store.history():
             if saved.mode not in installed().games:
                 continue
             try:
@@ -163,4 +160,4 @@ def _seats(saved: SavedGame, config: Config) -> list[SeatView]:
 
 
 def _context(saved: SavedGame, config: Config) -> Context:
-    return config.context(board_for(saved.data["record"]["game"]), Random(0))
+    return config.context(config.board_playing(saved.data["record"]["game"]), Random(0))

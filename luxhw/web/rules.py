@@ -15,7 +15,7 @@ from luxhw.web.answers import Answer
 
 def rules_route(daemon: Daemon) -> Route:
     async def rules(request: Request) -> Response:
-        config = daemon.services.preferences.config
+        config = daemon.config
         modes = [_describe(mode, config, board) for board in BOARDS for mode in modes_on(board)]
         return Answer({"modes": modes})
 

@@ -109,3 +109,11 @@ def test_a_forest_that_only_classic_play_can_use_is_judged_as_on_a_large_matrix(
     assert result.stdout == play('luxantis.map = "8x8"').stdout != play("").stdout
     assert "does not fit this matrix" in result.stderr
     assert "Lighthouse needs" in play(small, "lighthouse").stderr
+
+
+def test_a_game_is_judged_on_the_board_that_plays_it(tmp_path):
+    (config := tmp_path / "luxhw.toml").write_text(
+        'forest.keypad.device = "page"\nlightbringer.rounds = 1\n'
+        "[arena]\nenabled = false\nleds.width = 8"
+    )
+    assert results("lightbringer", f"--config={config}", "--games=1", "--bots=random")["games"] == 1

@@ -37,7 +37,7 @@ def run(tmp_path, monkeypatch):
 
 
 def test_one_command_renders_even_lines_and_later_only_what_is_missing(voice, run):
-    assert "3 of 3 lines" in run("EN", "--voice", "espeak-ng").output
+    assert "3 of 3 lines" in run("EN_gb", "--voice", "espeak-ng").output
     for text in voice.texts(LINES):
         samples = list(chain.from_iterable(read_wav(str(voice.file(text)))))
         assert decibels(samples) == pytest.approx(-16.5, abs=1)
