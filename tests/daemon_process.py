@@ -82,7 +82,8 @@ class DaemonProcess:
     def api(self):
         if self._client is None:
             url = f"http://127.0.0.1:{self.port}"
-            self._client = httpx.Client(base_url=url, trust_env=False, timeout=60)
+            # With `verify`, it would first load every root certificate.
+            self._client = httpx.Client(base_url=url, trust_env=False, timeout=60, verify=False)
         return self._client
 
     def status(self):

@@ -20,6 +20,8 @@ from luxhw.web.server import make_app
 from tests.daemon_process import eventually
 
 PATIENCE_S = 60
+# A `speed` at which the boards' clock stands still.
+STILL = 1e-9
 MOCKS = """
 [forest.leds]
 driver = "mock"

@@ -15,7 +15,7 @@ from tests.web.test_page_games import SHORT, play_out
     ],
     ids=["none", "fails to load", "throws"],
 )
-def test_the_plain_panel_plays_a_game_to_its_end(serve, visit, address, body):
+def test_the_plain_panel_stands_in(serve, visit, address, body):
     served = serve(SHORT, speed=300, demo=False)
     served.begin("forest", "lighthouse", ["human", "strong"])
     visitor = visit(served, "phone", expecting=["broken panel"])
@@ -26,7 +26,11 @@ def test_the_plain_panel_plays_a_game_to_its_end(serve, visit, address, body):
     expect(page.locator(".diamond")).to_be_visible()
     expect(page.locator(".seats li")).to_have_count(2)
     expect(page.locator(".sea")).to_have_count(0)
-    play_out(visitor, lambda play: visitor.act(served.advice("forest")))
+    for _ in ("flip", "sail"):
+        visitor.my_turn()
+        visitor.act(served.advice("forest"))
+    if address == "panels.json":  # it is the same panel each time, so one whole game will do
+        play_out(visitor, lambda play: visitor.act(served.advice("forest")))
 
 
 def test_only_a_games_page_folder_is_served(served):

@@ -13,9 +13,9 @@ from playwright.sync_api import expect
 from luxhw.engine.game import Match
 from luxhw.engine.rules import CHANCE, Seating
 from luxhw.engine.simulate import conclude
+from tests.web.served import STILL
 
 SCREENS = [(320, 568), (390, 720), (568, 320), (720, 390), (768, 1024), (1024, 768)]
-STILL = 1e-9
 SEATING = Seating(("human",) * 4, names=("", "Charlotte", "", ""))
 MEASURE = """([needed, longer]) => {
   const texts = [], walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);

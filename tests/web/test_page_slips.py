@@ -3,11 +3,10 @@
 import pytest
 
 from tests.daemon_process import eventually
-from tests.web.served import TABLET
+from tests.web.served import STILL, TABLET
 
 BOTH = pytest.mark.parametrize("engine", ["chromium", "webkit"])
 PEOPLE = ["human", "human"]
-STILL = 1e-9
 
 
 def actions(served, board):

@@ -4,8 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.daemon_process import eventually
-
-STILL = 1e-9
+from tests.web.served import STILL
 
 
 def test_a_lesson_comes_first_then_a_match_with_its_log_and_undo(serve, visit):

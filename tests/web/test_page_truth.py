@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageStat
 
 from tests.daemon_process import eventually
-from tests.web.served import OFFLINE
+from tests.web.served import OFFLINE, STILL
 
 BOTH = pytest.mark.parametrize("engine", ["chromium", "webkit"])
 SHORT = "[play]\nfps = 10\n[lighthouse]\nisle = 6\nrock = 3\nexact = false"
@@ -63,7 +63,7 @@ def test_back_closes_a_sheet_and_closing_leaves_no_step_behind(served, touch):
 
 
 def test_the_pages_own_refusal_goes_when_the_persons_turn_comes(serve, touch):
-    served = serve(speed=1e-9)
+    served = serve(speed=STILL)
     served.begin("forest", "lighthouse", ["ordinary", "human"])
     finger = touch(served)
     finger.page.clock.install()
@@ -106,7 +106,7 @@ def test_brightness_can_be_seen_in_the_demo(serve, touch):
     served = serve(speed=100)
     served.begin("forest", "lighthouse", ["human", "human"])
     served.my_turn("forest")
-    served.speed = 1e-9
+    served.speed = STILL
     finger = touch(served)
 
     def level():

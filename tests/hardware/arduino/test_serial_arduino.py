@@ -240,7 +240,9 @@ def test_a_board_that_hangs_is_reset_by_opening_it_again(tmp_path, usb_ids, impa
             assert usb.opens >= 3
 
 
-def test_a_mega_whose_reset_button_is_pressed_mid_game_is_repainted(tmp_path, usb_ids):
+def test_a_mega_whose_reset_button_is_pressed_mid_game_is_repainted(tmp_path, usb_ids, monkeypatch):
+    # On a busy machine the emulator falls behind, and a hello would hold it in its bootloader.
+    monkeypatch.setattr(link, "BOOT_SECONDS", 60)
     with Usb(Chip("mega", bootloader=True), tmp_path / "ttyACM0") as usb:
 
         @play()

@@ -10,7 +10,7 @@ import pytest
 from luxhw.config.load import ConfigError, load_config, parse_config
 from tests import needs
 from tests.daemon_process import DaemonProcess, eventually
-from tests.rigs.pi.terminal import Terminal
+from tests.rigs.pi.terminal import HurriedSelftest, Terminal
 
 PAD, NUMBERS, KEYBOARD = "0079:0006", "04d9:1203", "046d:c31c"
 NO_PINS = '[forest.leds]\ndriver = "mock"\n[forest.buttons]\ndriver = "none"\n'
@@ -186,7 +186,7 @@ def test_calibrate_learns_an_encoder_and_selftest_then_passes(usb, tmp_path):
     assert gamepad.device == PAD and config.read_text().startswith("# Ours.\n")
     assert gamepad.controls == ("ABS_Z+", "BTN_THUMB", "CODE_300", "ABS_HAT0X+")
 
-    with Terminal(tmp_path, usb.env, "selftest", "--config", config) as shell:
+    with HurriedSelftest(tmp_path, usb.env, "--config", config) as shell:
         for key, events in presses.items():
             shell.expect(f"Press {key}")
             pad.send(*events)

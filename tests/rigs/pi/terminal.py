@@ -70,3 +70,14 @@ class Terminal:
         code = self.process.wait(90)
         assert "Traceback" not in self.screen
         return code
+
+
+class HurriedSelftest(Terminal):
+    """`luxhw selftest`, without the ten seconds of lights that come before the keys."""
+
+    program = (
+        "-c",
+        "from luxhw.board import selftest; selftest.COLOUR_S = selftest.SWEEP_S = 0.1\n"
+        "from luxhw.cli import main; main()",
+        "selftest",
+    )

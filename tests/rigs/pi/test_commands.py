@@ -10,7 +10,7 @@ from luxhw.light.calibration import place_name
 from luxhw.light.settings import Matrix
 from luxhw.light.wiring import pixels_on_wire
 from tests.daemon_process import eventually
-from tests.rigs.pi.terminal import Terminal
+from tests.rigs.pi.terminal import HurriedSelftest, Terminal
 from tests.rigs.pi.watching import BLACK, BLUE, GREEN, RED
 
 CONFIG = """# Our board.
@@ -93,7 +93,7 @@ def test_selftest_shows_the_colours_and_tells_swapped_buttons(pi, tmp_path, conf
 def test_selftest_gives_one_verdict_on_a_normally_closed_button(pi, tmp_path, config):
     rig = pi()
     (rig.folder / "held").write_text(str(RED))
-    with Terminal(tmp_path, rig.env, "selftest", "--config", config) as terminal:
+    with HurriedSelftest(tmp_path, rig.env, "--config", config) as terminal:
         for key, pin in (("green", GREEN), ("red", RED), ("black", BLACK), ("blue", BLUE)):
             terminal.expect(f"Press {key}")
             rig.tap(pin)

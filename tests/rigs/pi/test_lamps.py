@@ -8,7 +8,7 @@ import pytest
 
 from luxhw.config.load import ConfigError, parse_config
 from tests.daemon_process import eventually
-from tests.rigs.pi.terminal import Terminal
+from tests.rigs.pi.terminal import HurriedSelftest
 from tests.rigs.pi.test_buttons import python
 from tests.rigs.pi.watching import BLACK, BLUE, GREEN, RED, wake
 
@@ -92,7 +92,7 @@ def test_a_lamp_that_fails_costs_neither_the_buttons_nor_the_other_lamps(rig, ru
 
 def test_selftest_lights_each_lamp_with_its_button(rig, tmp_path):
     (config := tmp_path / "ours.toml").write_text(LAMPS)
-    with Terminal(tmp_path, rig.env, "selftest", "--config", config) as terminal:
+    with HurriedSelftest(tmp_path, rig.env, "--config", config) as terminal:
         for key, pin in zip(PINS, (GREEN, RED, BLACK, BLUE), strict=True):
             terminal.expect(rf"Press {key}\.\n.*lamp should be lit.*GPIO{PINS[key]}")
             eventually(lambda key=key: lit(rig) == {key})

@@ -28,10 +28,7 @@ BEFORE_THE_5 = [
     ("neopixel", 21, "neopixel", "pcm"),
 ]
 ROUTES = [
-    # These two have the same processor, so they share the routes.
-    *(("zero2", *route) for route in BEFORE_THE_5[0::2]),
-    *(("3", *route) for route in BEFORE_THE_5[1::2]),
-    *(("4", *route) for route in BEFORE_THE_5),
+    *((model, *route) for model in ("zero2", "3", "4") for route in BEFORE_THE_5),
     ("4", "ws281x", 13, "ws281x", "pwm"),
     ("4", "spi", 10, "spi", "spi"),
     *((model, "auto", 10, "spi", "spi") for model in MODELS if model != "4"),
