@@ -367,7 +367,9 @@ class GuidedTable(Table[LuxantisState]):
             self._lights.draw_wait(canvas, share)
         if not self.deciding:
             return
-        self._lights.draw_arrows(canvas, set(self.invited()).difference(self._spent_keys()))
+        if arrows := self._lights.arrows:
+            for key in set(self.invited()).difference(self._spent_keys()):
+                canvas.paint(arrows.get(key, ()), colours.MARK)
         if self._staying:
             elapsed = self.now - self._touched_at
             self._lights.draw_settling(canvas, self.trail.cells[-1], self.state.seat, elapsed)

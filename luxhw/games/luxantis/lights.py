@@ -57,7 +57,7 @@ class ForestLights:
         edges = {key: _middle_of_edge(context, heading) for key, heading in HEADINGS.items()}
         # A key's colour may lie only where no hidden light can. Elsewhere it gets a grey arrow.
         self.marks = {key: self._off_the_paths(edge) for key, edge in edges.items()}
-        self._arrows = {
+        self.arrows = {
             key: _arrow(edge[0], HEADINGS[key])
             for key, edge in edges.items()
             if not self.marks[key]
@@ -139,11 +139,6 @@ class ForestLights:
         draw_countdown(canvas, share, colours.MARK)
         canvas.paint(self.forest.hedges, colours.HEDGE, self.at)
         canvas.paint(self.forest.letters, colours.STONE, self.at)
-
-    def draw_arrows(self, canvas: Canvas, keys: Iterable[str]) -> None:
-        """For those of `keys` that have no place for a mark."""
-        for key in keys:
-            canvas.paint(self._arrows.get(key, ()), colours.MARK)
 
     def draw_figures(
         self, canvas: Canvas, state: LuxantisState, now: float, without: Collection[int] = ()
