@@ -8,11 +8,15 @@ from io import BytesIO
 from math import hypot
 
 from pypdf import PdfReader
+from pypdf.generic import ContentStream, NameObject
 
 from luxhw.config.load import parse_config
+from luxhw.kit import guide
 from luxhw.kit.document import plan_kit
 
 MM = 25.4 / 72
+# Every kit measures the same paragraphs of the rules, at each size of type.
+guide.typeset = cache(guide.typeset)
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,15 @@ class Sheet:
         self.width, self.height = page.mediabox.width * MM, page.mediabox.height * MM
 
     @cached_property
+    def _operations(self):
+        return ContentStream(self._page["/Contents"], self._page.pdf, "bytes").operations
+
+    @cached_property
     def text(self):
+        """Read without the pictures, which hold no text and would each be searched for it."""
+        plain = ContentStream(None, None)
+        plain.operations = [each for each in self._operations if each[1] != b"Do"]
+        self._page[NameObject("/Contents")] = plain
         return " ".join(self._page.extract_text().split())
 
     def says(self, *words):
@@ -65,7 +77,7 @@ class Sheet:
     def _marks(self):
         marks, points, stack, clipping = [], [], [], False
         matrix = (MM, 0, 0, -MM, 0, self.height)
-        for operands, operator in self._page.get_contents().operations:
+        for operands, operator in self._operations:
             match operator:
                 case b"q":
                     stack.append(matrix)

@@ -3,7 +3,7 @@
 import re
 import subprocess
 from collections import Counter
-from itertools import combinations
+from itertools import takewhile
 from random import Random
 from types import SimpleNamespace
 
@@ -66,9 +66,11 @@ def test_a_wordier_language_translates_every_word_and_none_is_printed_over_anoth
     for number, page in enumerate(pages, 1):
         found = re.findall(r'xMin="(.*?)" yMin="(.*?)" xMax="(.*?)" yMax="(.*?)">(\w\w.*?)<', page)
         boxes = [(*map(float, box), word) for *box, word in found]
-        for a, b in combinations(boxes, 2):
-            overlap = min(min(a[at + 2], b[at + 2]) - max(a[at], b[at]) for at in (0, 1))
-            assert overlap < 2, (number, a[4], b[4])
+        boxes.sort(key=lambda box: box[1])
+        for place, a in enumerate(boxes, 1):
+            for b in takewhile(lambda box, foot=a[3]: box[1] < foot, boxes[place:]):
+                overlap = min(min(a[at + 2], b[at + 2]) - max(a[at], b[at]) for at in (0, 1))
+                assert overlap < 2, (number, a[4], b[4])
 
 
 @pytest.fixture

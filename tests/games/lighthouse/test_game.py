@@ -10,7 +10,7 @@ from luxhw.engine.installed import find_game
 from luxhw.engine.rules import Seating
 from luxhw.engine.simulate import conclude, play_many, summarise
 from luxhw.errors import LuxError
-from luxhw.games.lighthouse.rules import SHUFFLED, Flip, Race, Track, can_be_won
+from luxhw.games.lighthouse.rules import FLIPS, SHUFFLED, Flip, Race, Track, can_be_won
 from tests.games.lighthouse.races import lying
 
 GAME = find_game("lighthouse")
@@ -45,12 +45,13 @@ def test_a_bad_track_is_refused_with_its_cure(toml, words):
 
 
 def somebody_can_win(track, players):
-    """Tries every action of every boat."""
+    """Tries every action of every boat. Of discs that hide the same number, one will do."""
+    alike = {FLIPS[n] for n in range(1, 6) if track.numbers[n] == track.numbers[n - 1]}
     queue = [Race(track, (0,) * players, hidden=track.numbers)]
     seen = set(queue)
     for race in queue:
         shuffle = "shuffle " + " ".join(map(str, track.numbers))
-        fresh = {race.apply(action) for action in race.legal() or [shuffle]} - seen
+        fresh = {race.apply(action) for action in {*race.legal()} - alike or [shuffle]} - seen
         if any(state.winners for state in fresh):
             return True
         seen |= fresh
