@@ -87,7 +87,7 @@ class WindDown:
         reason, screen = self.reason, board.screen
         if isinstance(screen, Resting) and screen.reason != reason:
             board.sleep()
-        if reason and isinstance(board.screen, Asleep):
+        if reason and isinstance(board.screen, Asleep) and board.screen.next_due() is None:
             self._rest(reason)
         elif reason and self._playing and board.showing in ("game", "menu"):
             if screen or reason == "lock" or self._last_turn_is_over():

@@ -279,6 +279,14 @@ def test_a_lock_is_at_once_outlasts_the_plug_and_yields_to_the_parents_keys(make
     assert (hands.screen, hands.game.match.record()) == ("game", record)
 
 
+def test_a_locked_board_still_shows_that_it_has_started(forest):
+    lock(forest)
+    forest.film = []
+    forest.restart()
+    assert any(any(frame) for _, frame in forest.film)
+    assert (forest.prompt, forest.cells()) == ("The board is resting. Ask a grown-up.", set())
+
+
 def test_the_parents_keys_grant_a_quarter_of_an_hour_unless_there_is_a_pin(forest):
     spend_the_timer(forest)
     forest.services.limits.has_pin = lambda: True
