@@ -163,7 +163,7 @@ class Hotspot:
         if not hotspot_on(found):
             if has_network(found):
                 return "needless"
-            self.stage = "opening"
+            self.stage, self.failure = "opening", NOTHING
             # The scan also lets NetworkManager find a known network that has just come in reach.
             with suppress(LuxError):  # a name can still be typed
                 self._store.put("wifi.scan", await _ask_root("scan"))
@@ -198,15 +198,17 @@ class Hotspot:
         await _ask_root("close")
 
     async def _close_if_unused(self) -> None:
-        radio = hotspot_on(await asyncio.to_thread(devices))
-        self._may_be_open = radio is not None
-        if radio is None:
+        found = await asyncio.to_thread(devices)
+        if (radio := hotspot_on(found)) is None:
+            # A join that began before a restart may yet fail, and bring it back.
+            self._may_be_open = ("wifi", "connecting") in ((it.kind, it.state) for it in found)
             return
+        self._may_be_open = True
         now = self._clock()
-        if await asyncio.to_thread(_has_guests, radio):
+        if await asyncio.to_thread(_is_talked_to):  # first, as some adapters list no guests
+            self._occupied_at = self._used_at = now
+        elif await asyncio.to_thread(_has_guests, radio):
             self._occupied_at = now
-            if await asyncio.to_thread(_is_talked_to):
-                self._used_at = now
         if now >= min(self._occupied_at + EMPTY_S, self._used_at + SILENT_S):
             log.info("Closing the hotspot, which nobody is using.")
             await _ask_root("close")

@@ -171,8 +171,9 @@ def test_leaving_the_screen_in_time_keeps_it_closed(pi, nm):
 @pytest.mark.parametrize(("guests", "lasts_s"), [(0, EMPTY_S), (1, SILENT_S)])
 def test_it_closes_when_unused_also_after_a_restart(pi, nm, guests, lasts_s):
     pi.pair()
+    nm.wifi, nm.active = "connecting (configuring)", HOME  # a join that is about to fail
     pi.start_service()
-    nm.guests = guests
+    nm.wifi, nm.active, nm.guests = "connected", HOTSPOT, guests
     pi.wait(lasts_s - 60)
     assert nm.is_hotspot
     pi.wait(150)
@@ -184,7 +185,6 @@ def test_it_closes_when_unused_also_after_a_restart(pi, nm, guests, lasts_s):
 
 def test_it_stays_open_while_a_tablet_uses_it(pi, nm):
     pi.pair()
-    nm.guests = 1
     hotspot.TCP_SOCKETS.write_text("   3: 01002A0A:1F90 07002A0A:C350 01\n")
     pi.wait(2 * SILENT_S)
     assert nm.is_hotspot
