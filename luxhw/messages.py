@@ -61,26 +61,17 @@ def verbatim(text: str | int) -> Message:
 
 def sentences(*parts: Message) -> Message:
     """Whole sentences, one after another. Empty ones are left out."""
-    said = {f"s{number}": part for number, part in enumerate(parts) if part}
-    return Message(" ".join(f"{{{name}}}" for name in said), tuple(said.items()))
+    return _joined(" ", filter(None, parts))
 
 
 def all_of(items: Iterable[Value]) -> Message:
     """ "A, B and C" """
     *others, last = items
-    return say("{others} and {last}", others=_commas(others), last=last) if others else _one(last)
+    if others:
+        return say("{others} and {last}", others=_joined(", ", others), last=last)
+    return last if isinstance(last, Message) else verbatim(str(last))
 
 
-def one_of(items: Iterable[Value]) -> Message:
-    """ "A, B or C" """
-    *others, last = items
-    return say("{others} or {last}", others=_commas(others), last=last) if others else _one(last)
-
-
-def _one(item: Value) -> Message:
-    return item if isinstance(item, Message) else verbatim(str(item))
-
-
-def _commas(items: list[Value]) -> Message:
-    named = {f"i{number}": item for number, item in enumerate(items)}
-    return Message(", ".join(f"{{{name}}}" for name in named), tuple(named.items()))
+def _joined(separator: str, parts: Iterable[Value]) -> Message:
+    named = {f"s{number}": part for number, part in enumerate(parts)}
+    return Message(separator.join(f"{{{name}}}" for name in named), tuple(named.items()))

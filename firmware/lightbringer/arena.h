@@ -87,7 +87,7 @@ class Arena {
     const uint8_t kind = packet[0], heard = packet[2], *body = packet + HEADER_BYTES;
     sequence = packet[1];
     size -= HEADER_BYTES;
-    // On a slow clock, any frame turns every LED full white, so none is sent until a sound packet
+    // On a slow clock, any frame turns every LED full white, so none is sent until a valid packet
     // has proved the clock. HELLO is no proof: `luxhw flash` also tries it at slower baud rates.
     if (kind != HELLO && !clockProven) {
       clockProven = true;

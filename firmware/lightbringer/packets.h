@@ -55,7 +55,7 @@ inline void sendPacket(uint8_t *packet, uint8_t size) {
 // No packet is long enough to need COBS's 255, so that code ends as too long like any other.
 class PacketReader {
  public:
-  // Returns the size of the sound packet that this byte completes, without its CRC, or else 0.
+  // Returns the size of the valid packet that this byte completes, without its CRC, or else 0.
   uint8_t feed(uint8_t value) {
     if (value == 0) return finish();
     if (leftInBlock) {

@@ -15,6 +15,7 @@ _INKS = {
     "g": BUTTONS["green"],
     "r": BUTTONS["red"],
     "b": SKY,
+    "-": rgb("383848"),
 }
 
 SPEAKER = Sprite(
@@ -327,7 +328,7 @@ def stairs(level: int, levels: int) -> Sprite:
         )
         for y in range(12)
     ]
-    return Sprite(" ".join(rows), {**_INKS, "-": rgb("383848")})
+    return Sprite(" ".join(rows), _INKS)
 
 
 def loudness(level: int) -> Sprite:
@@ -343,7 +344,7 @@ def loudness(level: int) -> Sprite:
             for y in reversed(range(5 * step))
         )
 
-    return Sprite(bars(2), {**_INKS, "-": rgb("383848")}, small=bars(1))
+    return Sprite(bars(2), _INKS, small=bars(1))
 
 
 def glow(size: int) -> Sprite:

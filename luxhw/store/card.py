@@ -146,10 +146,10 @@ class CardStore(MemoryStore):
         with self._changed:
             notes = {key: self._notes[key] for key in sorted(self._unwritten)}
             games = dict(self._games)
-        sound_notes = {key: value for key, value in notes.items() if self._is_json(key, value)}
-        sound_games = {n: game for n, game in games.items() if self._is_json(game.mode, game.data)}
-        if sound_notes or sound_games:
-            database.write(sound_notes, sound_games)
+        valid_notes = {key: value for key, value in notes.items() if self._is_json(key, value)}
+        valid_games = {n: game for n, game in games.items() if self._is_json(game.mode, game.data)}
+        if valid_notes or valid_games:
+            database.write(valid_notes, valid_games)
         with self._changed:
             self._unwritten -= {key for key in notes if self._notes[key] is notes[key]}
             self._games = {n: game for n, game in self._games.items() if game is not games.get(n)}

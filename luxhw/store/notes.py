@@ -39,8 +39,8 @@ def unseal(key: str, value: Any) -> tuple[Any, bool]:
     """What can be trusted of a note, or None; and whether that is all of it."""
     shape = SHAPES.get(key.partition(".")[0], object)
     if isinstance(shape, list) and isinstance(value, list):
-        sound = [item for item in value if _fits(item, shape[0])]
-        return sound, sound == value
+        valid = [item for item in value if _fits(item, shape[0])]
+        return valid, valid == value
     if not _fits(value, shape):
         return None, False
     if key == "config":
