@@ -178,9 +178,10 @@ check_room() {
 ask_about_the_network() {
     [[ -z $network && ! -e $CONFIG && -t 0 ]] && ! $dry_run || return 0
     local answer
-    echo "A tablet on your home network can show the game, once it is paired at the board."
-    read -r -p "Open the page to the home network? [y/N] " answer || true
-    if [[ ${answer,,} == y* ]]; then network=home; else network=loopback; fi
+    echo "The board is set up from a tablet or phone, which can also show the games."
+    echo "Only devices that you pair with a code get in."
+    read -r -p "Open the page to the home network? [Y/n] " answer || answer=no
+    if [[ ${answer:-y} == [yY]* ]]; then network=home; else network=loopback; fi
 }
 
 # A yes also opens the page to paired devices, or the hotspot would lead nowhere.
@@ -355,6 +356,14 @@ switch_to() {
     run sync
 }
 
+# The first pairing needs no lights, which may be wired wrongly still.
+offer_pairing() {
+    step "The page"
+    # In a chroot, the service has yet to make its folder.
+    [[ -d $STATE ]] || run install -d -o luxhw -g luxhw -m 750 "$STATE"
+    run "$COMMAND" pair || true # it says why, and luxhw is installed all the same
+}
+
 # Fails unless the daemon says that it is ready, and is still there a little later.
 start_service() {
     booted || return 0
@@ -452,11 +461,11 @@ main() {
     check_machine
     cd / # the service's user may not enter the clone
     if $uninstall; then uninstall_luxhw; else install_luxhw; fi
-    if $dry_run; then
-        step "That was a dry run: nothing has changed"
-    elif [[ -e $REBOOT_DUE ]]; then
+    if [[ -e $REBOOT_DUE ]] && ! $dry_run; then
         step "A reboot is due, for the boot files to take effect. Run: sudo reboot"
     fi
+    $uninstall || offer_pairing
+    if $dry_run; then step "That was a dry run: nothing has changed"; fi
 }
 
 main "$@"

@@ -17,6 +17,7 @@ _BEFORE_GAMES = (
     "demo",
     "run",
     "check-config",
+    "pair",
     "status",
     "press",
     "doctor",

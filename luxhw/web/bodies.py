@@ -69,7 +69,7 @@ class Change(Body):
 
 
 class Pair(Body):
-    code: Annotated[str, Field(pattern=r"^[0-9]{6}$")]
+    code: Annotated[str, Field(pattern=r"^([0-9]{6}){1,2}$")]
     name: Name = ""
 
 

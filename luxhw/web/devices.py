@@ -1,24 +1,30 @@
-"""Pairing: a short code on the board buys a device a token. Only the token's hash is kept."""
+"""Pairing: a code from the board or the installer buys a device a token, kept as a hash."""
 
 import secrets
 import time
 from collections.abc import Callable
 from hashlib import sha256
+from pathlib import Path
 
 from luxhw.engine.rules import Json
 from luxhw.messages import say, say_count, sentences
-from luxhw.store import Store
+from luxhw.store import Store, install_code
 from luxhw.web import limits
 from luxhw.web.answers import HttpError
 
 _PUBLIC = ("id", "name", "paired_at")
+# The installer's code takes `MAX_GUESSES` wrong ones in this time.
+GUESSING_S = 60.0
 
 
 class Devices:
     """The daemon's `Pairing`."""
 
-    def __init__(self, store: Store, clock: Callable[[], float]) -> None:
-        self._store, self._clock = store, clock
+    def __init__(
+        self, store: Store, clock: Callable[[], float], state_dir: Path | None = None
+    ) -> None:
+        self._store, self._clock, self._state_dir = store, clock, state_dir
+        self._wrong_at: list[float] = []
         self._code: str | None = None
         self._expires = 0.0
         self._guesses = 0
@@ -37,15 +43,6 @@ class Devices:
 
     def pair(self, guess: str, name: str) -> tuple[str, str]:
         """The new device's id and token."""
-        again = say("Choose Pair in the board's menu for a new one.")
-        if (code := self.code) is None:
-            raise HttpError(403, sentences(say("The board is not showing a code."), again))
-        if not secrets.compare_digest(guess.encode(), code.encode()):
-            self._guesses += 1
-            if self._guesses < limits.MAX_GUESSES:
-                raise HttpError(403, say("That is not the code on the board. Try again."))
-            self.withdraw()
-            raise HttpError(429, sentences(say("That was too many wrong codes."), again))
         if len(self._paired) >= limits.MAX_DEVICES:
             full = say_count(
                 "One device is paired. Remove it under Devices first.",
@@ -53,7 +50,10 @@ class Devices:
                 limits.MAX_DEVICES,
             )
             raise HttpError(409, full)
-        self.withdraw()
+        if len(guess) == install_code.DIGITS:
+            self._spend_install_code(guess)
+        else:
+            self._spend_board_code(guess)
         number, token = secrets.token_hex(4), secrets.token_urlsafe(32)
         device = {"id": number, "name": name, "paired_at": int(time.time()), "hash": _hash(token)}
         self._store.put("devices", [*self._paired, device])
@@ -76,6 +76,29 @@ class Devices:
     def revoke(self, device_id: str) -> None:
         old = self._find(device_id)
         self._store.put("devices", [device for device in self._paired if device != old])
+
+    def _spend_board_code(self, guess: str) -> None:
+        again = say("Choose Pair in the board's menu for a new one.")
+        if (code := self.code) is None:
+            raise HttpError(403, sentences(say("The board is not showing a code."), again))
+        if not secrets.compare_digest(guess.encode(), code.encode()):
+            self._guesses += 1
+            if self._guesses < limits.MAX_GUESSES:
+                raise HttpError(403, say("That is not the code on the board. Try again."))
+            self.withdraw()
+            raise HttpError(429, sentences(say("That was too many wrong codes."), again))
+        self.withdraw()
+
+    def _spend_install_code(self, guess: str) -> None:
+        """Wrong guesses are slowed. If they spent it, anyone could shut the maker out."""
+        recent = [at for at in self._wrong_at if self._clock() < at + GUESSING_S]
+        if len(recent) >= limits.MAX_GUESSES:
+            raise HttpError(429, say("That was too many wrong codes. Wait a minute."))
+        if not (self._state_dir and install_code.spend(self._state_dir, guess)):
+            self._wrong_at = [*recent, self._clock()]
+            raise HttpError(
+                403, say("That code is wrong, or has been used. For a new one: sudo luxhw pair")
+            )
 
     def _find(self, device_id: str) -> Json:
         for device in self._paired:

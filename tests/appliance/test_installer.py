@@ -1,6 +1,8 @@
 """What can be tried without installing. `make test-appliance` runs the installer for real."""
 
 import os
+import pty
+import re
 import shutil
 import subprocess
 import tempfile
@@ -82,10 +84,39 @@ def test_a_dry_run_needs_no_root_and_shows_the_proof_before_the_switch(installer
         'network = "home"',
         "mv -T /opt/luxhw/current.new /opt/luxhw/current",
         "enable luxhw.service",
+        "luxhw pair",
         "nothing has changed",
     ]
     places = [result.stdout.index(step) for step in steps]
     assert places == sorted(places)
+
+
+@pytest.mark.parametrize(
+    ("typed", "upgrade", "network"),
+    [
+        ("\n", False, "home"),
+        ("Yes\n", False, "home"),
+        ("no\n", False, "loopback"),
+        ("\x04", False, "loopback"),
+        ("\n", True, ""),
+        (None, False, ""),
+    ],
+)
+def test_enter_opens_the_page_only_at_a_terminal_and_only_the_first_time(
+    tmp_path, typed, upgrade, network
+):
+    script = (REPO / "systemd/install.sh").read_text()
+    question = re.search(r"(?ms)^ask_about_the_network\(\).*?^}", script)[0]
+    config = tmp_path if upgrade else tmp_path / "none"
+    keyboard, terminal = pty.openpty()
+    with os.fdopen(keyboard, "w") as keys, os.fdopen(terminal) as stdin:
+        print(typed, end="", file=keys, flush=True)
+        said = subprocess.check_output(
+            ["bash", "-euc", f'{question}; ask_about_the_network >&2; echo -n "$network"'],
+            env={"network": "", "dry_run": "false", "CONFIG": config},
+            stdin=stdin if typed else subprocess.DEVNULL,
+        )
+    assert said.decode() == network
 
 
 def test_a_voice_comes_after_the_switch_and_only_if_asked_for(installer):
@@ -100,7 +131,7 @@ def test_uninstalling_deletes_the_saved_games_only_if_told_to(installer):
     deletion = "rm -rf /var/lib/luxhw /etc/luxhw"
     kept = installer("--dry-run", "--uninstall")
     assert kept.returncode == 0 and "rm -rf /opt/luxhw" in kept.stdout
-    assert deletion not in kept.stdout
+    assert deletion not in kept.stdout and "luxhw pair" not in kept.stdout
     assert deletion in installer("--dry-run", "--uninstall", "--purge").stdout
 
 

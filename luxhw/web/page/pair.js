@@ -12,7 +12,7 @@ async function submit(event) {
   event.preventDefault();
   const { code, name } = Object.fromEntries(new FormData(event.target));
   try {
-    await ask("pair", { code: code.replace(/\s/g, ""), name });
+    await ask("pair", { code: code.replace(/[\s-]/g, ""), name });
     error = "";
     connect();
   } catch (refusal) {
@@ -30,6 +30,7 @@ export function pairing() {
       { onsubmit: submit },
       h("img", { src: "/page/icon.svg", alt: "" }),
       h("h2", null, say("Pair this device")),
+      h("p", null, say("For a new board, type the code that the installer printed. Or ask the board for one:")),
       h(
         "ol",
         null,
@@ -53,8 +54,8 @@ export function pairing() {
           name: "code",
           inputmode: "numeric",
           autocomplete: "off",
-          pattern: "\\s*(\\d\\s*){6}",
-          title: say("Six digits"),
+          pattern: "\\s*((\\d[\\s\\-]*){6}){1,2}",
+          title: say("Six digits from the board, or twelve from the installer"),
           required: true,
         }),
       ),
