@@ -103,6 +103,8 @@ def _started(
             log.warning("%s", text)
         for board in boards:
             count_start(store, board)
+        if mock is None and store.get("config") is None:  # the first start ever
+            store.put("setup", "due")
         store.flush()
         daemon = Daemon(store, preferences, boards, source, demo=mock is not None)
         if warning:

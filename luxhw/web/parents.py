@@ -19,6 +19,7 @@ from luxhw.web.access import COOKIE
 from luxhw.web.answers import Answer, in_words, language
 from luxhw.web.devices import Devices
 from luxhw.web.live import LiveBoard
+from luxhw.web.setup import is_due
 
 # The longest that browsers keep a cookie. Each visit renews it.
 COOKIE_S = 400 * 24 * 60 * 60
@@ -42,7 +43,8 @@ class ParentRoutes:
 
     async def status(self, request: Request) -> Response:
         stored = await asyncio.to_thread(pin.read, self._daemon.store.folder)
-        status = self._daemon.status() | {"pin": stored is not None}
+        status = self._daemon.status()
+        status |= {"pin": stored is not None, "setup_due": is_due(self._daemon)}
         for name, board in status["boards"].items():
             board["title"] = board_title(name)
         response = Answer(status | {"language": language.get(), "languages": languages()})

@@ -23,6 +23,7 @@ from luxhw.web.parents import ParentRoutes
 from luxhw.web.pin import Pin
 from luxhw.web.play_limits import LimitRoutes
 from luxhw.web.rules import rules_route
+from luxhw.web.setup import SetupRoutes
 from luxhw.web.sound import SoundRoutes
 from luxhw.web.wifi import WifiRoutes
 
@@ -45,7 +46,7 @@ async def serve(daemon: Daemon, listening: Callable[[str], None]) -> None:
 def make_app(daemon: Daemon) -> ASGIApp:
     """On the running loop."""
     clock = asyncio.get_running_loop().time
-    devices = Devices(daemon.services.store, clock)
+    devices = Devices(daemon.store, clock, daemon.store.folder)
     if daemon.config.web.network == "home":
         daemon.services.pairing = devices
     boards = {name: LiveBoard(runner) for name, runner in daemon.runners.items()}
@@ -61,6 +62,7 @@ def make_app(daemon: Daemon) -> ASGIApp:
         rules_route(daemon),
         *SoundRoutes(daemon.store.folder).routes(),
         *wifi.routes(),
+        *SetupRoutes(daemon).routes(),
         *files.routes(),
     ]
     router = Router(

@@ -10,6 +10,7 @@ import { pairing } from "./pair.js";
 import { reopenReview, review, saveReviewPlace } from "./review.js";
 import { openParents } from "./sheets/parents.js";
 import { openRules } from "./sheets/rules.js";
+import { setupBar } from "./sheets/setup.js";
 import { drawSheet, refreshSheet } from "./sheets/sheet.js";
 import { openGames } from "./sheets/start.js";
 import { live, repaint } from "./table.js";
@@ -65,7 +66,7 @@ function body() {
 }
 
 const warnings = () =>
-  app.online && !app.unpaired && warningBar(app.status, () => openParents("health"));
+  app.online && !app.unpaired && [setupBar(), warningBar(app.status, () => openParents("health"))];
 
 await loadCompanions().catch(console.error);
 await reopenReview();

@@ -11,7 +11,7 @@ const MARKS = { fault: "✕", warning: "!", ok: "✓" };
 const WORDS = { fault: say("Fault"), warning: say("Warning"), ok: say("In order") };
 const LEVELS = Object.keys(MARKS);
 
-const finding = ({ level, message, cure }) =>
+export const finding = ({ level, message, cure }) =>
   h(
     "li.finding",
     { "data-level": level },

@@ -7,6 +7,7 @@ import { devices } from "./devices.js";
 import { health } from "./health.js";
 import { pin } from "./pin.js";
 import { settings } from "./settings.js";
+import { setup } from "./setup.js";
 import { openSheet, tabs } from "./sheet.js";
 
 // Each returns what it watches, and a function that describes what it has so far. It may add
@@ -15,6 +16,7 @@ const PAGES = {
   settings: [say("Settings"), settings],
   devices: [say("Devices"), devices],
   pin: [say("PIN"), pin],
+  setup: [say("Set-up"), setup],
   health: [say("Health"), health],
 };
 const NAMES = Object.fromEntries(Object.entries(PAGES).map(([page, [name]]) => [page, name]));

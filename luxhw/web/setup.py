@@ -1,0 +1,293 @@
+"""The routes under /api/setup. The page keeps its own place in the steps.
+
+Each step keeps what it finds at once, so the set-up can be left anywhere.
+"""
+
+import asyncio
+import json
+import logging
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from subprocess import PIPE, Popen
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route
+
+from luxhw.board.key_check import pin_name
+from luxhw.board.screens import Screen
+from luxhw.config import overrides
+from luxhw.config.load import ConfigError, build
+from luxhw.daemon.daemon import Daemon
+from luxhw.daemon.runner import Runner
+from luxhw.doctor.tune import play_tune
+from luxhw.engine.rules import Json
+from luxhw.errors import LuxError, Refused
+from luxhw.hardware import pi, soundcards
+from luxhw.hardware.settings import Leds
+from luxhw.light import questions
+from luxhw.light.wiring import WIRING_SETTINGS
+from luxhw.messages import Message, say, sentences, verbatim
+from luxhw.web import bodies
+from luxhw.web.answers import Answer, language
+from luxhw.web.setup_checks import KeysCheck, LightsCheck, LightsScreen
+
+log = logging.getLogger(__name__)
+
+# A check gives its board back when the page has not asked for this long, or not answered.
+PAGE_GONE_S, NOBODY_THERE_S = 15.0, 300.0
+# With less than this for each LED, games are dimmed most of the time.
+DIM_MILLIAMPS = 3
+
+
+class OfBoard(bodies.Body):
+    board: str
+
+
+class Size(OfBoard):
+    width: Annotated[int, Field(ge=1, le=32)]
+    height: Annotated[int, Field(ge=1, le=32)]
+    lights_per_cell: Annotated[int, Field(ge=1, le=4)] = 1
+    pitch_mm: Annotated[float, Field(ge=2, le=100)] = 10
+
+
+class Lights(OfBoard):
+    # All so far, so that a step back is one fewer, and a request that is sent twice does no harm.
+    answers: tuple[str, ...] = ()
+
+
+class Keys(OfBoard):
+    do: Literal["start", "skip", "mend"] = "start"
+
+
+class Kit(bodies.Body):
+    paper: Literal["a4", "letter"] = "a4"
+
+
+def is_due(daemon: Daemon) -> bool:
+    """Only a first start leaves this note, so an upgraded board has none."""
+    store = daemon.store
+    modes = (mode for runner in daemon.runners.values() for mode in runner.board.modes)
+    played = (store.get(f"seating.{mode.id}") for mode in modes if mode.players)
+    return store.get("setup") == "due" and not any(played)
+
+
+class SetupRoutes:
+    def __init__(self, daemon: Daemon) -> None:
+        self._daemon, self._loop = daemon, asyncio.get_running_loop()
+        self._check: LightsCheck | KeysCheck | None = None
+        self._borrowed: tuple[Runner, Screen] | None = None
+        self._answered_at = 0.0
+        self._timer: asyncio.TimerHandle | None = None
+        self._searching, self._making_kit = asyncio.Lock(), asyncio.Lock()
+
+    def routes(self) -> list[BaseRoute]:
+        steps = {"colours": self.lights, "wiring": self.lights, "size": self.size}
+        steps |= {"keys": self.keys, "tune": self.tune, "kit": self.kit, "done": self.done}
+        return [
+            Route("/api/setup", self.state, methods=["GET", "DELETE"]),
+            *(Route(f"/api/setup/{name}", step, methods=["POST"]) for name, step in steps.items()),
+        ]
+
+    async def state(self, request: Request) -> Response:
+        if request.method == "DELETE":
+            self._give_back()
+            self._check = None
+        return self._answer()
+
+    async def size(self, request: Request) -> Response:
+        size = await bodies.read(request, Size)
+        matrix = self._daemon.config.matrix(self._runner(size).board.name)
+        new = {key: value for key, value in size if value != getattr(matrix, key, value)}
+        if new.keys() & {"width", "height"}:
+            if matrix.index_map:
+                raise Refused(self._with_root(say("The config's index_map fixes the size.")))
+            panels = (key for key in WIRING_SETTINGS if key.startswith("panel"))
+            new |= dict.fromkeys(panels)  # they would not fit the new size
+        self._keep({f"{size.board}.leds.{key}": value for key, value in new.items()})
+        return self._answer()
+
+    async def lights(self, request: Request) -> Response:
+        body, kind = await bodies.read(request, Lights), request.scope["path"].rpartition("/")[2]
+        async with self._searching:
+            runner, check, config = self._runner(body), self._check, self._daemon.config
+            if kind == "colours" and _is_wled(config.matrix(body.board)):
+                raise HTTPException(400, "WLED has its own setting for the colour order.")
+            if not (
+                isinstance(check, LightsCheck)
+                and (check.board, check.kind) == (body.board, kind)
+                and tuple(check.answers) == body.answers[: len(check.answers)]
+            ):
+                check = LightsCheck(body.board, kind, config)
+            await asyncio.to_thread(check.take, body.answers[len(check.answers) :])
+            self._give_back(unless=runner if check.question else None)
+            if check.question:
+                self._borrow(runner, LightsScreen(runner.board.layout, check.question.wire))
+            elif check.found:
+                new = questions.changes(config.matrix(body.board), check.found)
+                self._keep({f"{body.board}.leds.{key}": value for key, value in new.items()})
+            self._check = check
+        return self._answer()
+
+    async def keys(self, request: Request) -> Response:
+        body = await bodies.read(request, Keys)
+        runner, check = self._runner(body), self._check
+        if body.do == "start":
+            self._give_back(unless=runner)
+            self._check = KeysCheck(body.board, runner.board.layout, self._daemon.config)
+            self._borrow(runner, self._check)
+        elif not (isinstance(check, KeysCheck) and check.board == body.board):
+            raise Refused(say("The test has ended. Start it again."))
+        elif body.do == "mend":
+            self._keep(check.mending())
+        elif runner.board.screen is check and check.invited():
+            self._answered_at = self._loop.time()
+            check.skip(check.now)
+            runner.refresh()
+        return self._answer()
+
+    async def tune(self, request: Request) -> Response:
+        config = self._daemon.config
+        if not config.sound.volume:
+            raise Refused(say("The volume is 0. Raise it under Settings."))
+        if not soundcards.choose(config.sound, config.forest, Path("/")):
+            raise Refused(say("No speaker was found. Plug in a USB speaker, and try again."))
+        if fault := await play_tune(self._daemon.speaker):
+            raise Refused(verbatim(fault))
+        return self._answer()
+
+    async def kit(self, request: Request) -> Response:
+        paper = (await bodies.read(request, Kit)).paper
+        source = json.dumps(self._daemon.source.to_json()).encode()
+        command = [sys.executable, "-P", "-m", "luxhw.kit", paper, language.get()]
+        if self._making_kit.locked():  # a small Pi has the memory for one
+            raise Refused(say("The kit is being made. Wait a moment."))
+        async with self._making_kit:
+            with Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE) as maker:
+                try:
+                    pdf, said = await asyncio.to_thread(maker.communicate, source)
+                finally:
+                    maker.kill()  # a daemon that is stopping must not wait for it
+        if maker.returncode:
+            log.warning("The kit was not made: %s", reason := said.decode(errors="replace").strip())
+            raise LuxError(sentences(say("The kit could not be made."), verbatim(reason[-300:])))
+        headers = {"Content-Disposition": 'attachment; filename="luxhw-kit.pdf"'}
+        return Response(pdf, headers=headers, media_type="application/pdf")
+
+    async def done(self, request: Request) -> Response:
+        self._daemon.store.put("setup", "done")
+        return self._answer()
+
+    def _runner(self, body: OfBoard) -> Runner:
+        runners = self._daemon.runners
+        if body.board not in runners:
+            raise HTTPException(400, f"board: Use {' or '.join(runners)}.")
+        if self._daemon.between_runs:
+            raise Refused(say("luxhw is starting again. Wait a moment."))
+        if runners[body.board].board.showing == "shutdown":
+            raise Refused(say("The board is shutting down."))
+        return runners[body.board]
+
+    def _borrow(self, runner: Runner, screen: Screen) -> None:
+        self._borrowed, self._answered_at = (runner, screen), self._loop.time()
+        runner.board.tick(runner.now())
+        runner.board.show(screen)
+        runner.board.frame = b""  # so that the lights are sent, though the picture is the same
+        runner.refresh()
+
+    def _has_board(self) -> bool:
+        return self._borrowed is not None and self._borrowed[0].board.screen is self._borrowed[1]
+
+    def _give_back(self, unless: Runner | None = None) -> None:
+        if self._borrowed and self._has_board() and (runner := self._borrowed[0]) is not unless:
+            runner.board.tick(runner.now())
+            runner.board.sleep()
+            runner.refresh()
+
+    def _keep(self, settings: Mapping[str, Any]) -> None:
+        """Checks them, and restarts with them. Games are saved, as at any stop."""
+        daemon = self._daemon
+        if not settings:
+            return
+        if "config" in daemon.warnings:
+            raise Refused(self._with_root(say("The config is broken, and must be mended first.")))
+        wanted = overrides.changed(daemon.source, settings)
+        try:
+            build(wanted)
+        except ConfigError as error:
+            problem = error.problems[0]
+            if problem.key.endswith(".max_milliamps"):
+                why = say("So many lights need a higher max_milliamps, and a supply to match.")
+                raise Refused(self._with_root(why)) from None
+            raise LuxError(problem.message) from None
+        overrides.keep(wanted, daemon.store.folder)
+        daemon.restart()
+
+    def _answer(self) -> Response:
+        daemon, check, now = self._daemon, self._check, self._loop.time()
+        if self._timer:
+            self._timer.cancel()
+        if self._has_board():
+            until = min(now + PAGE_GONE_S, self._answered_at + NOBODY_THERE_S)
+            self._timer = self._loop.call_at(until, self._give_back)
+        return Answer(
+            {
+                "restarting": daemon.between_runs is not None,
+                "boards": {name: self._board(name) for name in daemon.runners},
+                "check": check
+                and {"board": check.board, "kind": check.kind, "showing": self._has_board()}
+                | check.report(),
+                "needs_root": list(self._needs_root()),
+            }
+        )
+
+    def _board(self, name: str) -> Json:
+        settings = self._daemon.config.board(name)
+        sizes = {key: getattr(settings.leds, key) for key in Size.model_fields if key != "board"}
+        return sizes | {"keys": settings.real_keys, "wled": _is_wled(settings.leds)}
+
+    def _needs_root(self) -> Iterator[Json]:
+        """What the page cannot do for the maker, each with the step to which it belongs."""
+        daemon, this_pi = self._daemon, pi.detect()
+
+        def need(step: str, why: Message, command: str) -> Json:
+            return {"step": step, "why": why, "command": command}
+
+        for board in daemon.runners:
+            leds = daemon.config.matrix(board)
+            if leds.max_milliamps < DIM_MILLIAMPS * leds.led_count:
+                why = say(
+                    "The limit of {most} mA keeps so many lights dim. If the supply and its fuses "
+                    "allow more, raise max_milliamps under [{table}].",
+                    most=leds.max_milliamps,
+                    table=f"{board}.leds",
+                )
+                yield need(f"{board}.size", why, self._edit_command)
+            if isinstance(leds, Leds) and leds.is_on_a_pin:
+                if this_pi and this_pi.spi_bytes(leds) > this_pi.spi_buffer():
+                    why = say("So many lights need a larger SPI buffer, and stay dark until then.")
+                    yield need(f"{board}.size", why, "sudo luxhw doctor --fix && sudo reboot")
+                why = say(
+                    "The data wire belongs on {pin}. For another pin or driver, change the config.",
+                    pin=pin_name(leds.pin),
+                )
+                fix = f"sudo nano {daemon.source.path} && sudo luxhw doctor --fix && sudo reboot"
+                yield need(f"{board}.dark", why, fix)
+        if not (daemon.demo or (voice := daemon.speaker.voice).name):
+            why = say("The boards have no voice yet. The installer makes it, in its own folder.")
+            yield need("speaker", why, f"sudo systemd/install.sh --voice {voice.language}")
+
+    @property
+    def _edit_command(self) -> str:
+        return f"sudo nano {self._daemon.source.path} && sudo systemctl restart luxhw"
+
+    def _with_root(self, why: Message) -> Message:
+        return sentences(why, say("That needs root: {command}", command=self._edit_command))
+
+
+def _is_wled(matrix: object) -> bool:
+    return isinstance(matrix, Leds) and matrix.driver == "wled"
