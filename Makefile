@@ -43,7 +43,7 @@ test-voice: build/whisper/.installed
 	build/whisper/bin/python -m tests.sound.transcribe $(ARGS)
 
 pictures: $(VENV)/.test
-	for picture in lights page kit rules case; do $(BIN)/python -m tests.pictures.$$picture || exit; done
+	for picture in play lights page kit case; do $(BIN)/python -m tests.pictures.$$picture || exit; done
 
 catalogues: $(VENV)/.test
 	$(BIN)/python -m tests.catalogues $(ARGS)

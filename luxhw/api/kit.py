@@ -1,4 +1,4 @@
-"""What a game needs to add its own parts to the kit. It is public: docs/kit.md explains it.
+"""What a game needs to add its own parts to the kit. It is public: docs/game-api.md explains it.
 
 It loads the PDF library, so import it only in the module that `Game.kit` names.
 """

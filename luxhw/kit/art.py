@@ -37,7 +37,7 @@ def store(canvas: Canvas, file: Path) -> str:
     except (OSError, ValueError, KeyError, ElementTree.ParseError) as error:
         raise LuxError(
             f"{file}: the kit cannot draw this picture ({error}). "
-            "Keep to the shapes that docs/kit.md lists, or upgrade or uninstall its game."
+            "Keep to the shapes that docs/game-api.md lists, or upgrade or uninstall its game."
         ) from None
     return form
 

@@ -1,4 +1,4 @@
-"""Plays every mode through the API, and holds the saved state to the promise in docs/saving.md.
+"""Plays every mode through the API, and holds the saved state to the promise in docs/records.md.
 
 A reader of the SQLite file sees a write only once it is synced. So whatever the player has seen
 there must outlast a kill or a power cut, and anything newer must be a state that it really made.

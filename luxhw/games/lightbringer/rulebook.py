@@ -1,4 +1,4 @@
-"""The rules, for the page, the kit and docs/lightbringer.md."""
+"""The rules, for the page and the kit."""
 
 from luxhw.api import Rule, Topic, say, say_count
 from luxhw.games.lightbringer.cards import CARDS

@@ -1,4 +1,4 @@
-"""The rules, for the page, the kit and docs/lighthouse.md."""
+"""The rules, for the page and the kit."""
 
 from luxhw.api import Rule, Topic, all_of, say, sentences
 from luxhw.games.lighthouse.settings import Settings

@@ -1,4 +1,4 @@
-"""The rules of both ways to play, for the page, the kit and docs/luxantis.md."""
+"""The rules of both ways to play, for the page and the kit."""
 
 from luxhw.api import Difficulty, Message, Rule, Topic, say, say_count, sentences
 from luxhw.games.luxantis.castle import DECK, DIFFICULTIES
