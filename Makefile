@@ -14,7 +14,9 @@ voice: $(VENV)/.run
 	$(INSTALL) --editable '.[voice]'
 	$(BIN)/luxhw voice --demo $(ARGS)
 
+# Compiled first, or with PYTHONDONTWRITEBYTECODE each daemon that a test starts would do it again.
 test: $(VENV)/.test
+	$(BIN)/python -m compileall -q luxhw
 	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)
 
 lint: $(VENV)/.lint
