@@ -1,4 +1,4 @@
-"""One rules text feeds the manual and the kit, in any language, and any game gets a guide."""
+"""One rules text feeds the page and the kit, in any language, and any game gets a guide."""
 
 import re
 import subprocess
@@ -16,18 +16,10 @@ from luxhw.engine.installed import find_game, installed
 from luxhw.kit.document import plan_kit
 from tests import needs
 from tests.kit.printed import Kit, Wordy, kit_for, print_kit
-from tests.pictures.rules import DOCS, GAMES, manual
 
 
 def text_of(sheets):
     return "".join(sheet.text for sheet in sheets).replace(" ", "")
-
-
-@pytest.mark.parametrize("name", GAMES)
-def test_the_manual_has_the_game_s_own_rules(name):
-    assert (DOCS / f"{name}.md").read_text("utf-8") == manual(name), (
-        "python -m tests.pictures.rules"
-    )
 
 
 @pytest.mark.parametrize("board", ["forest", "arena"])
