@@ -22,8 +22,10 @@ _MOST_TRIES = 24
 
 def forest_for(context: Context) -> Forest:
     """The configured forest. `Forest.offset` places it on the matrix."""
+    choice, side = context.settings(Settings).map, context.lights_per_cell
+    matrix = f"the matrix, in cells of {side}×{side} lights," if side > 1 else "the matrix"
     try:
-        return _choose(context.settings(Settings).map, context.width, context.height)
+        return _choose(choice, context.width, context.height, matrix)
     except LuxError as error:
         raise SettingError("luxantis.map", str(error)) from None
 
@@ -51,11 +53,11 @@ def moves_apart(forest: Forest) -> float:
     return fmean(ceil(forest.distances(start)[end] / MOVE_STEPS) for start, end in pairs)
 
 
-def read_forest(source: MapText, width: int, height: int) -> Forest:
-    """The forest in an owner's file, for a matrix of this size."""
+def read_forest(source: MapText, width: int, height: int, matrix: str = "the matrix") -> Forest:
+    """The forest in an owner's file, for a matrix of so many cells. Errors call it `matrix`."""
     grid = read_grid(source, SYMBOLS, LEGEND)
     cure = f"Make one that fits with: luxhw forest new --size {width}x{height}"
-    grid.require_fit(width, height, "the matrix", cure)
+    grid.require_fit(width, height, matrix, cure)
     forest = Forest(grid.rows)
     for cells, lack in (
         (forest.clearing, "clearing. Mark it with o."),
@@ -76,13 +78,13 @@ def read_forest(source: MapText, width: int, height: int) -> Forest:
 
 
 @lru_cache(maxsize=4)
-def _choose(choice: str | MapText, width: int, height: int) -> Forest:
+def _choose(choice: str | MapText, width: int, height: int, matrix: str) -> Forest:
     if isinstance(choice, MapText):
-        return read_forest(choice, width, height)
+        return read_forest(choice, width, height, matrix)
     name = f"{width}x{height}" if choice == "auto" else choice.replace("×", "x")
     if name in SHIPPED:
         text = (Path(__file__).with_name("forests") / f"{name}.txt").read_text("utf-8")
-        return read_forest(MapText(name, text), width, height)
+        return read_forest(MapText(name, text), width, height, matrix)
     if choice != "auto":
         raise LuxError(
             f'No shipped forest is called "{choice}". '
@@ -92,7 +94,7 @@ def _choose(choice: str | MapText, width: int, height: int) -> Forest:
 
     if width * height < MIN_CELLS:
         raise LuxError(
-            f"A forest needs {MIN_CELLS} lights, and the matrix is {width}×{height}. "
+            f"A forest needs {MIN_CELLS} lights, and {matrix} is {width}×{height}. "
             "Check forest.leds.width and height."
         )
     return grow_forest(width, height, AUTO_SEED)

@@ -77,6 +77,7 @@ def test_a_faulty_map_is_refused_with_its_place(text, message):
         ('[luxantis]\nmap = "21x21"', "luxhw forest new --size 16x16"),
         ('[luxantis]\nmap = "oak"', "Choose auto, 8x8"),
         (matrix(2, 2), "needs 6 lights"),
+        ('forest.leds.lights_per_cell = 2\nluxantis.map = "16x16"', "cells of 2×2 lights, is 8×8"),
         ('[luxantis]\nred_share = "70%"', '"10%" to "60%"'),
         ('[luxantis]\ndie = ["red", "green"]', '"green" is no face'),
         ("[luxantis]\ndie = []", "List 1 to 20 faces"),
