@@ -308,7 +308,8 @@ class Board:
         """Changes whenever `view` may have."""
         try:
             said = self._cue[0], self.spoken(), self.wind_down.warning
-            return self.version, self._front.moment(), self._inputs, said
+            sound = self.services.preferences.config.sound
+            return self.version, self._front.moment(), self._inputs, said, sound
         except Exception as error:
             self._caught(error)
             return self.stamp
@@ -368,6 +369,7 @@ class Board:
             "covered": covered,
             "spoken": self.spoken(),
             "volume": self.services.preferences.config.sound.volume,
+            "max_volume": self.services.preferences.config.sound.max_volume,
             "cue": cue and {"number": number, **asdict(cue)},
         }
 

@@ -8,6 +8,7 @@ from typing import Protocol
 from luxhw.board import icons
 from luxhw.board.keys import KeyLayout
 from luxhw.board.menu import Item, MenuPage
+from luxhw.board.preferences import CEILINGS
 from luxhw.board.saved_games import SavedGames
 from luxhw.board.screens import PairingCode, Screen, Shutdown
 from luxhw.board.services import Hotspot, Pairing, Services
@@ -20,6 +21,7 @@ from luxhw.messages import Message, say, verbatim
 
 BRIGHTNESS_STEPS = (0.05, 0.1, 0.2, 0.3, 0.5, 1.0)
 VOLUME_STEPS = (0.0, 0.3, 0.45, 0.6, 0.8, 1.0)
+LARGEST_ICON = 5
 PLAYERS: dict[Player, Message] = {
     "human": say("A person"),
     "ordinary": say("The computer"),
@@ -77,7 +79,8 @@ def top_page(board: MenuHost) -> MenuPage:
     }
     page = _page(say("What next?"), items, board.mode and board.mode.id)
     page.items.append(Item(say("Brightness"), icons.SUN, partial(_brightness, board)))
-    if board.services.preferences.config.sound.device != "off":
+    sound = board.services.preferences.config.sound
+    if sound.device != "off" and sound.max_volume:
         page.items.append(Item(say("Volume"), icons.SPEAKER, partial(_volume, board)))
     if board.services.limits.why_resting(board.name):  # only what a parent may need is left
         page = MenuPage(page.question, [])
@@ -138,7 +141,8 @@ def _scale(
     icon: Callable[[int], Sprite],
 ) -> MenuPage:
     preferences = board.services.preferences
-    current = preferences.values()[key]
+    values = preferences.values()
+    current, steps = values[key], _squeezed(steps, values[CEILINGS[key]])
     # The present level stands in for its nearest step, so that just looking changes nothing.
     # Only 0 stands in for 0, or silence would be out of reach.
     nearest = min((s for s in steps if s or not current), key=lambda step: abs(step - current))
@@ -146,7 +150,7 @@ def _scale(
     items = [
         Item(
             verbatim(f"{level:.0%}"),
-            icon(number),
+            icon(round(number * LARGEST_ICON / max(len(levels) - 1, 1))),
             partial(preferences.change, {key: level}),
             partial(preferences.preview, key, level),
         )
@@ -154,6 +158,14 @@ def _scale(
     ]
     restore = partial(preferences.preview, key, None)
     return MenuPage(question, items, levels.index(current), scale=True, cancel=restore)
+
+
+def _squeezed(steps: Sequence[float], ceiling: float) -> list[float]:
+    """The same scale, from its lowest step up to the ceiling. Steps that meet become one."""
+    lowest = steps[0]
+    share = (ceiling - lowest) / (1 - lowest)
+    between = (round(lowest + (step - lowest) * share, 2) for step in steps[1:-1])
+    return sorted({lowest, *(step for step in between if step < ceiling), ceiling})
 
 
 def _pick(board: MenuHost, mode: Mode) -> MenuPage | None:

@@ -18,6 +18,13 @@ from luxhw.store import Store
 
 log = logging.getLogger(__name__)
 
+# Each level, and the setting that it never passes.
+CEILINGS = {
+    "forest.leds.brightness": "play.max_brightness",
+    "arena.leds.brightness": "play.max_brightness",
+    "sound.volume": "sound.max_volume",
+}
+
 
 class Preferences:
     """A change overrides the config file until that same key is edited there."""
@@ -35,6 +42,8 @@ class Preferences:
             "play.sleep_minutes",
             "play.language",
             "sound.volume",
+            "play.max_brightness",
+            "sound.max_volume",
         ]
         outdated = set()
         # Any other key waits, as its game may come back.
@@ -49,7 +58,7 @@ class Preferences:
         if outdated:
             store.put("preferences", {key: stored[key] for key in stored if key not in outdated})
         # What is kept, with the previews on top.
-        self.config = self._kept
+        self.config = self._kept = _capped(self._kept)
 
     def values(self) -> dict[str, Any]:
         return {key: _value(self._kept, key) for key in self._keys}
@@ -66,14 +75,16 @@ class Preferences:
         ]
 
     def change(self, values: Mapping[str, Any]) -> None:
-        """All or none. Raises `SettingError`."""
+        """All or none. A level stops at its ceiling. Raises `SettingError`."""
         for key in values.keys() - self._keys:
             raise SettingError(key, f"Only these change while running: {', '.join(self._keys)}.")
-        self._kept = _changed(self._kept, values)
+        self._kept = _capped(_changed(self._kept, values))
+        # A level that a ceiling has lowered must not jump back when the ceiling is raised.
+        levels = [level for level, ceiling in CEILINGS.items() if ceiling in values]
         # Only these keys: the store may hold others that could not be read at the start.
         changes = {
             key: {"value": _value(self._kept, key), "file": _value(self._from_file, key)}
-            for key in values
+            for key in (*values, *levels)
         }
         self._store.put("preferences", self._stored() | changes)
         self._apply({key: value for key, value in self._previews.items() if key not in values})
@@ -84,7 +95,7 @@ class Preferences:
 
     def _apply(self, previews: dict[str, Any]) -> None:
         self._previews = previews
-        self.config = _changed(self._kept, previews)
+        self.config = _capped(_changed(self._kept, previews))
         for watcher in self.watchers:
             watcher()
 
@@ -104,6 +115,13 @@ class Preferences:
 def _value(config: Config, key: str) -> Any:
     table, *steps = key.split(".")
     return reduce(getattr, steps, config.games.get(table) or getattr(config, table))
+
+
+def _capped(config: Config) -> Config:
+    for level, ceiling in CEILINGS.items():
+        if _value(config, level) > (most := _value(config, ceiling)):
+            config = _changed(config, {level: most})
+    return config
 
 
 def _changed(config: Config, values: Mapping[str, Any]) -> Config:

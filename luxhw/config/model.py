@@ -9,12 +9,13 @@ from luxhw.engine.game import Mode
 from luxhw.engine.installed import find_game, installed, modes_for
 from luxhw.engine.languages import known_language, languages
 from luxhw.engine.play import FOUR_BUTTONS, KEYPAD, Context
-from luxhw.fields import AnyCase, Number, Section, Whole
+from luxhw.fields import AnyCase, Fraction, Number, Section, Whole
 from luxhw.hardware.settings import ArenaSettings, BoardSettings, ForestSettings
 from luxhw.hardware.soundcards import SoundSettings
 from luxhw.light.settings import Matrix
 
 BOARDS = {"forest": FOUR_BUTTONS, "arena": KEYPAD}
+DIMMEST = 0.05
 
 
 def modes_on(board: str) -> list[Mode]:
@@ -39,6 +40,8 @@ class PlaySettings(Section):
     palette: Annotated[Literal["standard", "colourblind"], AnyCase] = "standard"
     # Any less, and the board would fall asleep on the way to its menu.
     sleep_minutes: Annotated[Number, Field(ge=0.1, le=24 * 60)] = 15.0
+    # Any less, and the games' dim colours would go dark.
+    max_brightness: Annotated[Fraction, Field(ge=DIMMEST)] = 1.0
     fps: Annotated[Whole, Field(ge=10, le=120)] = 60
 
     @property

@@ -37,6 +37,7 @@ def _device(value: Any) -> str:
 class SoundSettings(Section):
     device: Annotated[str, PlainValidator(_device)] = "auto"
     volume: Fraction = 0.6
+    max_volume: Fraction = 1.0
 
 
 def kind_of(name: str) -> Kind:

@@ -5,6 +5,7 @@ import wave
 from itertools import chain
 
 import pytest
+from playwright.sync_api import expect
 
 from luxhw.messages import ENGLISH
 from luxhw.sound.cues import synthesise
@@ -82,3 +83,20 @@ def test_the_page_turns_the_volume_down_to_silence(served, visit):
     visitor.page.get_by_label("Volume").fill("0")
     eventually(lambda: served.get("settings")["sound.volume"] == 0)
     eventually(lambda: served.get("status")["sound"]["volume"] == 0)
+
+
+def test_no_slider_and_no_sound_of_the_page_passes_a_ceiling(serve, visit):
+    served = serve(demo=False)
+    visitor = visit(served)
+    visitor.tap("Parents")
+    visitor.page.get_by_label("Loudest allowed").fill("0.5")
+    eventually(lambda: served.get("status")["sound"]["volume"] == 0.5)
+    gain = "import('/page/sound.js').then(({ gain }) => gain())"
+    eventually(lambda: visitor.page.evaluate(gain) == 0.5**2)
+    served.post("settings", key="play.max_brightness", value=0.5).raise_for_status()
+    expect(visitor.page.get_by_label("Brightest allowed")).to_have_value("0.5")
+    (slider := visitor.page.get_by_label("Forest brightness")).focus()
+    visitor.page.keyboard.press("End")
+    eventually(lambda: served.get("status")["boards"]["forest"]["brightness"] == 0.5)
+    expect(slider).to_have_value("0.5")
+    assert served.post("settings", key="sound.volume", value=1).json()["sound.volume"] == 0.5

@@ -83,7 +83,7 @@ export const pinForm = (then) =>
     h("label.stack", null, say("Type the parents' PIN"), pinField("pin")),
     h("p.trouble", { role: "alert" }, trouble),
     h("button.primary", null, checking ? say("Checking…") : say("Unlock")),
-    h("small", null, say("Forgotten? On the Pi, run: sudo luxhw reset-pin")),
+    h("small", null, say("Forgotten? Run this on the Pi:"), h("code", null, "sudo luxhw reset-pin")),
   );
 
 function lock() {

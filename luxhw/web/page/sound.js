@@ -19,6 +19,9 @@ const FADE_S = 0.005;
 /** The demo has no other speaker. @param {"sound" | "speech"} kind */
 export const wants = (kind) => page.choices[kind] ?? Boolean(page.status?.demo);
 
+/** Beside a real board, this device's own buttons set how loud it is, up to the ceiling. */
+export const gain = () => (page.view?.[page.status?.demo ? "volume" : "max_volume"] ?? 1) ** 2;
+
 /** @type {AudioContext | undefined} */
 let audio;
 let speechUnlocked = false;
@@ -60,9 +63,7 @@ async function load(path) {
 
 /** @param {AudioContext} context @param {AudioBuffer} buffer */
 function play(context, buffer, afterS = 0) {
-  // Beside a real board, this device's own buttons set how loud it is.
-  const gain = page.status?.demo ? (page.view?.volume ?? 1) ** 2 : 1;
-  const level = new GainNode(context, { gain });
+  const level = new GainNode(context, { gain: gain() });
   const source = new AudioBufferSourceNode(context, { buffer });
   source.connect(level).connect(context.destination);
   source.start(context.currentTime + afterS);

@@ -1,7 +1,7 @@
 // Sound cues and spoken prompts, both made on this device.
 
 import { app } from "./app.js";
-import { playCue, sayLines, wants } from "./sound.js";
+import { gain, playCue, sayLines, wants } from "./sound.js";
 import { language } from "./words.js";
 
 /** Other voices would send the words, names and all, to someone's server. */
@@ -13,6 +13,7 @@ export function speak(words) {
   if (!voice) return;
   const utterance = new SpeechSynthesisUtterance(words);
   utterance.voice = voice;
+  utterance.volume = gain();
   // A sentence may finish, but the voice never falls more than one behind the game.
   if (speechSynthesis.pending) speechSynthesis.cancel();
   speechSynthesis.speak(utterance);

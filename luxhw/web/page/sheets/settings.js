@@ -11,6 +11,8 @@ import { attempt, options } from "./sheet.js";
 
 const percent = new Intl.NumberFormat(language, { style: "percent" });
 const PERCENT = { min: 0.05, max: 1, step: 0.05, words: percent.format };
+const BRIGHTNESS = { ...PERCENT, ceiling: "play.max_brightness" };
+const VOLUME = { ...PERCENT, min: 0, ceiling: "sound.max_volume" };
 const MINUTES = { min: 1, max: 60, step: 1, words: (count) => say("{count} min", { count }) };
 const PALETTES = { standard: say("Standard"), colourblind: say("Colour-blind") };
 
@@ -32,9 +34,11 @@ export function settings() {
       loadStatus();
     });
 
+  const under = (ceiling, input) => Math.min(Number(input.value), shown(ceiling) ?? Infinity);
+
   // The config may go further than a slider usually does. Its end never comes back in while open.
   const ends = {};
-  const slider = (label, key, { words, ...scale }) =>
+  const slider = (label, key, { words, ceiling, ...scale }) =>
     h(
       "label.row.slider",
       null,
@@ -46,12 +50,12 @@ export function settings() {
         value: shown(key),
         "aria-valuetext": words(shown(key)),
         oninput({ target }) {
-          unsaved[key] = Number(target.value);
+          unsaved[key] = under(ceiling, target);
           // Let go where it began, it sends no change.
           if (unsaved[key] === watched.value[key]) delete unsaved[key];
           set();
         },
-        onchange: ({ target }) => save(key, Number(target.value)),
+        onchange: ({ target }) => save(key, under(ceiling, target)),
       }),
       h("b", { "aria-hidden": true }, words(shown(key))),
     );
@@ -75,17 +79,20 @@ export function settings() {
     ),
     h("h3", null, say("The lights")),
     Object.entries(app.status.boards).map(([board, { title }]) =>
-      slider(say("{title} brightness", { title }), `${board}.leds.brightness`, PERCENT),
+      slider(say("{title} brightness", { title }), `${board}.leds.brightness`, BRIGHTNESS),
     ),
+    slider(say("Brightest allowed"), BRIGHTNESS.ceiling, PERCENT),
     slider(say("Sleep after"), "play.sleep_minutes", MINUTES),
     choice(say("Colours"), "play.palette", PALETTES),
     h("h3", null, say("The speaker")),
-    slider(say("Volume"), "sound.volume", { ...PERCENT, min: 0 }),
+    slider(say("Volume"), "sound.volume", VOLUME),
+    slider(say("Loudest allowed"), VOLUME.ceiling, { ...PERCENT, min: 0 }),
+    h("small", null, say("The board's own menu goes no brighter and no louder than allowed here.")),
     games.value?.map(({ heading, settings }) => [h("h3", null, heading), settings.map(control)]),
   ];
   const forAll = () => [
     h("h3", null, say("On this device")),
-    languageList(say("Language here"), ["", say("As above")], ownLanguage(), (code) => {
+    languageList(say("Language here"), ["", say("As the board")], ownLanguage(), (code) => {
       chooseOwnLanguage(code);
       loadStatus();
     }),

@@ -22,6 +22,7 @@ export function openSheet(describe, load = null) {
   opened++;
   stopAsking();
   set({ sheet: describe });
+  dialog.querySelector(".content")?.scrollTo(0, 0);
   refreshSheet();
 }
 
