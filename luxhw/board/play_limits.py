@@ -75,7 +75,7 @@ class PlayLimits:
         self.has_pin: Callable[[], bool] = lambda: False
         # As of the last `count`. They are infinite where there is no such limit.
         self.timer_left_s = self.bedtime_left_s = inf
-        self.local_time: datetime | None = None
+        self._time: datetime | None = None
         played = store.get("played") or {"seconds": 0, "day": None, "up_until": 0}
         self._played_s: float = played["seconds"]
         self._after_cut = self._played_s > 0
@@ -113,7 +113,7 @@ class PlayLimits:
         if self.are_set:
             self._update()
 
-    # What parents do. Each needs a `count` first.
+    # What parents do, as of the last `count`.
 
     def change(self, settings: LimitSettings) -> None:
         if settings.bedtime != self.settings.bedtime:
@@ -132,8 +132,8 @@ class PlayLimits:
         if self.left_s < inf:
             wanted_s = max(self.left_s, 0) + seconds
             self._played_s -= max(wanted_s - self.timer_left_s, 0)
-            if self.local_time and self.bedtime_left_s < wanted_s:
-                self._up_until = round(self.local_time.timestamp() + wanted_s)
+            if self._time and self.bedtime_left_s < wanted_s:
+                self._up_until = round(self._time.timestamp() + wanted_s)
             self._update()
 
     def lock(self, board: str, locked: bool) -> None:
@@ -141,9 +141,9 @@ class PlayLimits:
 
     def status(self) -> Json:
         self._update()
-        waits = self.timer_left_s <= 0 and not self.local_time
+        waits = self.timer_left_s <= 0 and not self._time
         return self.settings.model_dump() | {
-            "time": self.local_time and f"{self.local_time:%H:%M}",
+            "time": self._time and f"{self._time:%H:%M}",
             "left_s": max(ceil(self.left_s), 0) if self.left_s < inf else None,
             "renews_in_s": ceil(self._break_left_s) if waits else None,
         }
@@ -156,15 +156,14 @@ class PlayLimits:
         settings, known = self.settings, self.clock()
         if known is None and self._told_offset_s is not None:
             known = self._told_offset_s + self._now
-        if known is not None:
-            zone = ZoneInfo(settings.zone) if settings.zone else None
-            self.local_time = datetime.fromtimestamp(known, UTC).astimezone(zone)
+        zone = ZoneInfo(settings.zone) if settings.zone else None
+        self._time = datetime.fromtimestamp(known, UTC).astimezone(zone) if known else None
         self._renew()
         self.timer_left_s = settings.minutes * 60 - self._played_s if settings.minutes else inf
         self.bedtime_left_s = inf
-        if known is not None and self.local_time and settings.bedtime:
-            until_s = _until_bedtime(self.local_time, settings.bedtime, settings.morning)
-            self.bedtime_left_s = max(until_s, self._up_until - known)
+        if self._time and settings.bedtime:
+            until_s = _until_bedtime(self._time, settings.bedtime, settings.morning)
+            self.bedtime_left_s = max(until_s, self._up_until - self._time.timestamp())
         step_s = WRITE_AHEAD_S if self._playing else 1
         seconds = ceil(self._played_s / step_s) * step_s
         self._store.put(
@@ -173,8 +172,8 @@ class PlayLimits:
 
     def _renew(self) -> None:
         """In doubt, the children get their time."""
-        if self.local_time:
-            today = str((self.local_time - DAY_BEGINS).date())
+        if self._time:
+            today = str((self._time - DAY_BEGINS).date())
             # Play with no date and no cut since is today's.
             if today != self._day and (self._day or self._after_cut):
                 self._played_s = 0

@@ -18,7 +18,7 @@ REASONS: dict[Reason, Message] = {
     "lock": say("The board is resting. Ask a grown-up."),
 }
 LULLABY = Cue("good night", (784, 659, 523), note_s=0.3)
-SIGN_S, FADE_S = 5.0, 1.5
+SIGN_S, FADE_S = 6.0, 1.5
 # The parents' two keys show a hold's growing mark only briefly, so that it gives nothing away.
 PARENTS_HOLD_S, MARK_S = 10.0, 0.4
 

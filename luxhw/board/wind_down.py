@@ -29,7 +29,7 @@ CHIME = Cue("time", (784, 659), note_s=0.3)
 LAST_TURN_S = 120.0
 # How long a game's result stays in view before the good night.
 ENDING_S = 8.0
-SPEECH_S = 3.5
+SPEECH_S = 4.5
 # The moon waits for a calm moment. If a press takes it away before it is seen, it comes again.
 CALM_S, SEEN_S, MOON_S = 0.5, 1.2, 2.5
 # The date can become known, or jump, at any time.

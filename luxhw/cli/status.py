@@ -27,6 +27,8 @@ def _lines(status: dict[str, Any]) -> Iterator[str]:
         )
         doing = "playing" if board["screen"] == "game" else board["screen"]
         yield f"{name}: {link}; {board['mode']}, {doing}"
+        if reason := board.get("resting"):
+            yield f"  resting because of the {reason}. See Parents, Time on the page"
         if board["fault"]:
             yield f"  {board['fault']}"
         if board["hardware"]:

@@ -381,6 +381,14 @@ def test_with_the_date_it_renews_at_four_whatever_the_plug_does(forest, back_at,
     assert wakes(forest) == renewed
 
 
+def test_a_spent_timer_renews_though_the_clock_is_lost(forest):
+    set_clock(forest, "2026-05-04T10:00+02:00")
+    spend_the_timer(forest)
+    forest.services.limits.clock = lambda: None
+    forest.wait(8 * HOUR)
+    assert wakes(forest)
+
+
 def test_learning_the_date_in_mid_play_is_no_new_day(forest):
     limit(forest, minutes=30)
     play_classic(forest, 5 * MINUTE)

@@ -1,10 +1,12 @@
 import asyncio
 from random import Random
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
 from luxhw.board.board import Board
+from luxhw.board.play_limits import LimitSettings
 from luxhw.daemon import runner
 from luxhw.engine.play import WON
 from luxhw.hardware import assembly
@@ -47,6 +49,23 @@ def test_a_press_is_lit_before_it_returns_and_a_still_board_sends_nothing(runnin
         assert len(sent) == 1
         await asyncio.sleep(1)
         assert 58 <= len(sent) <= 61
+
+    running(story)
+
+
+def test_the_speaker_stays_open_for_the_good_night_and_the_loop_then_rests(running):
+    async def story(board, sent):
+        board._speaker = speaker = Mock()
+        board.board.services.limits.change(LimitSettings(minutes=1))
+        board.refresh()
+        await asyncio.sleep(183)
+        assert list(map(str, speaker.speak.call_args.args[1])) == ["Play time is over. Good night!"]
+        speaker.set_awake.assert_called_with("forest", True)
+        await asyncio.sleep(10)
+        speaker.set_awake.assert_called_with("forest", False)
+        board.board.refresh = refresh = Mock(wraps=board.board.refresh)
+        await asyncio.sleep(600)
+        assert refresh.call_count == 20
 
     running(story)
 
