@@ -8,7 +8,7 @@ from pathlib import Path
 from luxhw.backup.file import Backup, Head, decode, encode
 from luxhw.backup.maps import is_map_name, settings_of
 from luxhw.backup.notes import is_backed_up
-from luxhw.config import overrides
+from luxhw.config.edit import as_file
 from luxhw.config.load import Source, build
 from luxhw.errors import LuxError, Refused
 from luxhw.messages import say
@@ -18,7 +18,7 @@ from luxhw.store.database import Contents
 def make_backup(source: Source, saved: Contents) -> bytes:
     """What this returns is known to open again. Raises `LuxError`."""
     notes = {key: value for key, value in sorted(saved.notes.items()) if is_backed_up(key)}
-    head = Head(config=overrides.as_file(source), files=_maps(source), notes=notes)
+    head = Head(config=as_file(source), files=_maps(source), notes=notes)
     data = encode(Backup(head, saved.games))
     try:
         decode(data)

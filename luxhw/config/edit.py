@@ -46,6 +46,11 @@ def with_settings(text: str, settings: Mapping[str, Any]) -> str:
     return tomlkit.dumps(document)
 
 
+def as_file(source: Source) -> str:
+    """The file's text, comments and all, with the page's overrides written in."""
+    return with_settings(source.text, source.overrides) if source.overrides else source.text
+
+
 def edited(path: Path, table: str, settings: Mapping[str, Any]) -> bytes:
     """The file with keys of a dotted `table` set, or with None removed. The rest is as it was."""
     before = Document(read_text(path)).text

@@ -1,26 +1,23 @@
 """Reads a config, and reports all of its mistakes at once."""
 
 from collections.abc import Iterable
-from copy import deepcopy
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from luxhw import places
-from luxhw.config import overrides
 from luxhw.config.document import MAX_PROBLEMS, Document, Problem
 from luxhw.config.explain import explain, key_of, may_be_a_game, unknown_key
 from luxhw.config.model import TABLES, Config
+from luxhw.config.source import OVERRIDES
+from luxhw.config.source import Source as Source
 from luxhw.engine.installed import installed
 from luxhw.engine.play import SectionT
 from luxhw.errors import LuxError, SettingError
-from luxhw.textfile import read_text
 
 
 class ConfigError(LuxError):
-    def __init__(self, source: "Source", problems: Iterable[Problem]) -> None:
+    def __init__(self, source: Source, problems: Iterable[Problem]) -> None:
         path = source.path
         self.problems = sorted(set(problems), key=lambda p: (p.line or 0, p.key, p.message))
         lines = [
@@ -33,7 +30,7 @@ class ConfigError(LuxError):
         if source.overrides:
             lines.append(
                 f"{path}: the page has overridden {', '.join(source.overrides)}. "
-                f"To undo that, remove {overrides.FILE_NAME} from the state folder."
+                f"To undo that, remove {OVERRIDES} from the state folder."
             )
         super().__init__("\n".join(lines))
 
@@ -41,60 +38,6 @@ class ConfigError(LuxError):
 def _clipped(text: str) -> str:
     """A message may quote a line, which may be as long as the file."""
     return text if len(text) <= 500 else f"{text[:200]}...{text[-200:]}"
-
-
-@dataclass
-class Source:
-    """A config's text and the files that it names: all that is needed to build it again."""
-
-    path: Path
-    text: str
-    files: dict[str, str] = field(default_factory=dict)
-    # What the page has changed: settings by their dotted keys, and files by their names.
-    overrides: dict[str, Any] = field(default_factory=dict)
-    page_files: dict[str, str] = field(default_factory=dict)
-
-    @classmethod
-    def read(cls, path: Path | None, state_dir: Path | None = None) -> "Source":
-        """With no path: the installed config if there is one, else the defaults."""
-        text = read_text(path or places.CONFIG) if path or places.CONFIG.exists() else ""
-        source = cls(path or places.CONFIG, text)
-        return overrides.with_kept(source, state_dir or places.state_dir())
-
-    def document(self) -> Document:
-        document = Document(self.text)
-        overrides.apply(deepcopy(self.overrides), document.data)
-        return document
-
-    def file(self, name: str) -> str:
-        if name in self.page_files:
-            self.files[name] = self.page_files[name]
-        elif name not in self.files:
-            try:
-                self.files[name] = read_text(self.path.parent / Path(name).expanduser())
-            except (LuxError, RuntimeError) as error:
-                raise ValueError(str(error)) from None
-        return self.files[name]
-
-    def matches(self, kept: Any) -> bool:
-        """Whether the text, and every file that it names, are as in an earlier `to_json`."""
-        try:
-            again = replace(self, files={})
-            for name in kept["files"]:
-                again.file(name)
-        except (ValueError, KeyError, TypeError):
-            return False
-        return bool(again.to_json() == kept)
-
-    @classmethod
-    def from_json(cls, kept: Any) -> "Source":
-        from_page = kept.get("overrides", {}), kept.get("page_files", {})
-        return cls(Path(kept["path"]), kept["text"], dict(kept["files"]), *from_page)
-
-    def to_json(self) -> dict[str, Any]:
-        kept = {"path": str(self.path.absolute()), "text": self.text, "files": dict(self.files)}
-        from_page = {"overrides": self.overrides, "page_files": self.page_files}
-        return kept | {name: part for name, part in from_page.items() if part}
 
 
 def load_config(path: Path | None = None, state_dir: Path | None = None) -> Config:

@@ -5,7 +5,7 @@ import pytest
 
 from luxhw import places
 from luxhw.config import overrides
-from luxhw.config.edit import write_settings
+from luxhw.config.edit import as_file, write_settings
 from luxhw.config.load import Source, build, load_config
 from luxhw.errors import LuxError
 from tests.daemon_process import luxhw
@@ -120,7 +120,7 @@ def test_a_map_from_the_page_holds_until_the_file_is_edited(config, change):
 
 def test_as_a_file_it_keeps_its_comments(config, change):
     change({"forest.leds.width": 8, "play.language": "de"})
-    text = overrides.as_file(Source.read(config))
+    text = as_file(Source.read(config))
     assert "# Our board" in text and "width = 8  # counted twice" in text
     assert build(Source(config, text)) == load_config(config)
 
