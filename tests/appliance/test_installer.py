@@ -23,6 +23,7 @@ ROOMY_PI = {
     "memory_kb": "350000",
     "swap_kb": "0",
     "pip_conf": "",
+    "absent": "g++",
     "cmdline": "console=tty1 rootwait",
 }
 # Shell functions that stand in for the commands with which the installer looks at the machine.
@@ -30,6 +31,7 @@ ANSWERS = {
     "uname": "echo $processor",
     "dpkg": 'if [[ $1 == --print-arch* ]]; then echo $debian_arch; else command dpkg "$@"; fi',
     "python3": 'if [[ $1 == --version ]]; then echo $python_says; else command python3 "$@"; fi',
+    "dpkg-query": '[[ $4 == "$absent" ]] || echo installed',
     "rustc": "[[ $rust_says ]] && echo $rust_says",
     "df": "printf 'Avail\\n%6d\\n' $card_mb",
     "cat": """case $1 in
@@ -127,6 +129,14 @@ def test_a_voice_comes_after_the_switch_and_only_if_asked_for(installer):
     assert "luxhw voice" not in installer("--dry-run").stdout
 
 
+def test_the_hotspot_is_allowed_only_if_asked_for(installer):
+    said = installer("--dry-run", "--hotspot", "Yes").stdout
+    assert "enable luxhw-wifi.socket" in said and 'network = "home"' in said
+    assert "enable luxhw-wifi" not in installer("--dry-run", "--network", "home").stdout
+    assert "Leave out" in installer("--dry-run", "--hotspot=yes", absent="network-manager").stderr
+    assert "needs --network" in installer("--dry-run", "--hotspot=yes", "--network=loopback").stderr
+
+
 def test_uninstalling_deletes_the_saved_games_only_if_told_to(installer):
     deletion = "rm -rf /var/lib/luxhw /etc/luxhw"
     kept = installer("--dry-run", "--uninstall")
@@ -143,6 +153,7 @@ def test_uninstalling_deletes_the_saved_games_only_if_told_to(installer):
         (["--dryrun"], "Unknown option: --dryrun"),
         (["--network"], "home or loopback"),
         (["--network", "world"], "home or loopback"),
+        (["--hotspot"], "yes or no"),
         (["--voice"], "takes a language"),
         (["--purge"], "goes with --uninstall"),
     ],
