@@ -90,7 +90,8 @@ def decode(data: bytes) -> Backup:
         )
     if int(title[1]) > FORMAT:
         raise Refused(say("A newer luxhw made this backup. Upgrade luxhw, then restore it."))
-    *lines, checksum = text.replace("\r\n", "\n").split("\n", MAX_GAMES + 3)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    *lines, checksum = map(str.strip, text.split("\n", MAX_GAMES + 3))
     if (
         len(lines) > MAX_GAMES + 2
         or any(len(line) > MAX_LINE_BYTES for line in lines)

@@ -10,7 +10,8 @@ from luxhw.backup.maps import is_map_name, settings_of
 from luxhw.backup.notes import is_backed_up
 from luxhw.config.edit import as_file
 from luxhw.config.load import Source, build
-from luxhw.errors import LuxError, Refused
+from luxhw.config.model import TABLES
+from luxhw.errors import Refused
 from luxhw.messages import say
 from luxhw.store.database import Contents
 
@@ -29,35 +30,15 @@ def make_backup(source: Source, saved: Contents) -> bytes:
     return data
 
 
-def config_in_use(path: Path | None, state_dir: Path, saved: Contents) -> tuple[Source, str]:
-    """As the daemon chooses: the file, or else the last that worked, with what is wrong."""
-    good = saved.notes.get("config")
-    try:
-        source = Source.read(path, state_dir)
-        if (
-            good
-            and good["text"]
-            and not source.text
-            and good["path"] == str(source.path.absolute())
-        ):
-            raise LuxError(f"{source.path}: is missing or empty.")
-        build(source)
-        return source, ""
-    except LuxError as error:
-        if not good or (path and good["path"] != str(path.absolute())):
-            raise
-        return Source.from_json(good), str(error)
-
-
 def _maps(source: Source) -> dict[str, str]:
     """A game that is not installed cannot say which of its settings are maps. So any that names
     a text file in the config's folder counts as one.
     """
     source = replace(source, files=dict(source.files))
     folder = os.path.realpath(source.path.parent)
-    waiting = build(source).waiting
+    known = {*TABLES, *build(source).games}
     for key, name in settings_of(source.document().data).items():
-        if key.partition(".")[0] in waiting and isinstance(name, str):
+        if key.partition(".")[0] not in known and isinstance(name, str):
             with suppress(ValueError, OSError):
                 path = Path(os.path.realpath(Path(folder, name)))
                 if name in source.page_files or (

@@ -12,11 +12,11 @@ from typing import Any
 from luxhw import places
 from luxhw.backup import STAGING, staging
 from luxhw.backup.file import Backup, decode
-from luxhw.backup.make import config_in_use, make_backup
+from luxhw.backup.make import make_backup
 from luxhw.backup.maps import Packed, renamed, settings_of
 from luxhw.backup.notes import is_backed_up
 from luxhw.config import overrides
-from luxhw.config.load import Source, build
+from luxhw.config.load import Source, build, build_or_last_good
 from luxhw.config.model import Config
 from luxhw.engine.installed import installed
 from luxhw.engine.record import Record
@@ -207,11 +207,10 @@ def _read_old(path: Path, state_dir: Path) -> _Old:
     saved, kept = database.inspect(state_dir), staging.next_kept(state_dir)
     named = None if path == places.CONFIG else path  # the default config need not exist
     try:
-        source, fault = config_in_use(named, state_dir, saved)
-        files = {kept.name: make_backup(source, saved)}
+        source, _, fault = build_or_last_good(named, state_dir, saved.notes.get("config"))
     except LuxError as error:
         source, fault = Source(path, ""), str(error)
-        files = {kept.name: make_backup(source, saved)}
+    files = {kept.name: make_backup(source, saved)}
     if fault and path.exists():
         files[f"{kept.stem}.toml"] = path.read_bytes()
     if saved.damage:

@@ -5,8 +5,9 @@ from pathlib import Path
 import click
 
 from luxhw.backup.file import SUFFIX, is_backup
-from luxhw.backup.make import config_in_use, make_backup
+from luxhw.backup.make import make_backup
 from luxhw.cli.options import config_option, state_option
+from luxhw.config.load import build_or_last_good
 from luxhw.errors import LuxError
 from luxhw.store.database import inspect
 from luxhw.wholefile import write_whole
@@ -27,7 +28,7 @@ def command(out: Path, config_path: Path | None, state_dir: Path) -> None:
     if out.exists() and not _may_replace(out):
         raise LuxError(f"{out}: exists, and is no backup. Choose another name.")
     saved = inspect(state_dir)
-    source, fault = config_in_use(config_path, state_dir, saved)
+    source, _, fault = build_or_last_good(config_path, state_dir, saved.notes.get("config"))
     if fault:
         click.echo(f"{fault}\nSo the backup has the last config that worked.", err=True)
     if saved.damage:

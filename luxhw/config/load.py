@@ -1,11 +1,13 @@
 """Reads a config, and reports all of its mistakes at once."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
+from luxhw import places
 from luxhw.config.document import MAX_PROBLEMS, Document, Problem
 from luxhw.config.explain import explain, key_of, may_be_a_game, unknown_key
 from luxhw.config.model import TABLES, Config
@@ -79,6 +81,28 @@ def build_quickly(source: Source, known_good: object) -> Config:
         if (config := _without_games(source, document)) and not document.problems:
             return config
     return build(source)
+
+
+def build_or_last_good(
+    path: Path | None, state_dir: Path, good: Any, how: Callable[[Source], Config] = build
+) -> tuple[Source, Config, str]:
+    """The config, or else `good`, the last one at this path that worked, with what is wrong."""
+    where = (path or places.CONFIG).absolute()
+    fall_back = isinstance(good, dict) and good.get("path") == str(where)
+    try:
+        source = Source.read(path, state_dir)
+        # As a pulled plug can leave it. The defaults might ask more of the supply than it has.
+        if fall_back and good["text"] and not source.text:
+            raise LuxError(f"{where}: is missing or empty. For the defaults, put a lone # in it.")
+        config = how(source)
+        source.path = where
+        return source, config, ""
+    except LuxError as error:
+        if fall_back:
+            with suppress(LuxError):
+                source = Source.from_json(good)
+                return source, build(source), str(error)
+        raise
 
 
 def add_games(config: Config, source: Source) -> Config:

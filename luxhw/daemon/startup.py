@@ -9,15 +9,15 @@ import signal
 import sys
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from luxhw import places
 from luxhw.backup import STAGING
 from luxhw.board.preferences import Preferences
 from luxhw.board.ready import draw_ready
 from luxhw.config import overrides
-from luxhw.config.load import Source, add_games, build, build_quickly
+from luxhw.config.load import Source, add_games, build_or_last_good, build_quickly
 from luxhw.config.model import Config
 from luxhw.daemon.systemd import notify, start_logging
 from luxhw.errors import LuxError
@@ -116,28 +116,15 @@ def _started(
 
 
 def _configure(path: Path | None, store: CardStore, fall_back: bool) -> tuple[Source, Config, str]:
-    """The config, or else the last one at this path that worked, with a warning."""
-    good, where = store.get("config"), (path or places.CONFIG).absolute()
-    fall_back = fall_back and isinstance(good, dict) and good.get("path") == str(where)
-    try:
-        source = Source.read(path, store.folder)
-        # As a pulled plug can leave it. The defaults might ask more of the supply than it has.
-        if fall_back and good["text"] and not source.text:
-            raise LuxError(f"{where}: is missing or empty. For the defaults, put a lone # in it.")
-        config = build_quickly(source, good)
-        source.path = source.path.absolute()
+    """The config to start with, and a warning if that is not the file's."""
+    good = store.get("config")
+    quickly = partial(build_quickly, known_good=good)
+    source, config, fault = build_or_last_good(path, store.folder, fall_back and good, quickly)
+    if not fault:
         return source, config, ""
-    except LuxError as error:
-        if not fall_back:
-            raise
-        source = Source.from_json(good)
-        warning = (
-            "THE CONFIG IS BROKEN, so the last one that worked is in use. "
-            f"Put this right, then restart luxhw:\n{error}"
-        )
-        try:
-            config = build(source)
-        except LuxError:
-            raise error from None
-        log.error("%s", warning)
-        return source, config, warning
+    warning = (
+        "THE CONFIG IS BROKEN, so the last one that worked is in use. "
+        f"Put this right, then restart luxhw:\n{fault}"
+    )
+    log.error("%s", warning)
+    return source, config, warning

@@ -8,8 +8,10 @@ from contextlib import closing
 import pytest
 
 from luxhw.backup.file import decode
+from luxhw.board.play_limits import PlayLimits
+from luxhw.board.preferences import Preferences
 from luxhw.config import overrides
-from luxhw.config.load import Source, build
+from luxhw.config.load import Source, build, load_config
 from luxhw.store.database import inspect
 from tests.backup.family import COMPATIBILITY, FOREST, files
 
@@ -43,6 +45,17 @@ def test_the_backup_of_each_release_restores_whole(fresh):
         assert head["notes"].items() <= saved.notes.items()
         assert fresh.config.read_text() == head["config"]
         assert {name: (fresh.etc / name).read_text() for name in head["files"]} == head["files"]
+
+
+def test_the_backup_of_0_2_0_keeps_its_meaning(fresh):
+    fresh.restore(COMPATIBILITY / "0.2.0/backup.luxhw")
+    with fresh.store() as store:
+        config = Preferences(load_config(fresh.config, fresh.state), store).config
+        assert (config.play.max_brightness, config.sound.max_volume) == (0.6, 0.7)
+        assert config.forest.leds.index_map[:2] == (255, 254)
+        limits = PlayLimits(store).settings
+        assert (limits.minutes, limits.bedtime) == (45, "19:30")
+        assert store.unfinished("lighthouse")["seating"]["names"] == ["Zoë", "Bo 🦉"]
 
 
 def test_the_pages_changes_are_written_into_the_config(family, fresh):

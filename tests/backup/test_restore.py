@@ -92,10 +92,10 @@ def test_a_bad_file_is_refused_with_its_cause_and_nothing_changes(family, name):
     assert cause in result.output
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_backup_may_be_renamed_and_saved_again_on_windows(family, fresh, tmp_path, encoding):
+@pytest.mark.parametrize("encoding, end", [("utf-8-sig", " \r"), ("utf-16", "\r\n")])
+def test_a_backup_may_be_renamed_and_saved_by_an_editor(family, fresh, tmp_path, encoding, end):
     copy = tmp_path / "backup (1).txt"
-    copy.write_text(family.back_up().read_text() + "\n", encoding, newline="\r\n")
+    copy.write_bytes((family.back_up().read_text() + "\n").replace("\n", end).encode(encoding))
     fresh.restore(copy)
     assert fresh.has() == family.has()
 
