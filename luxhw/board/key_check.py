@@ -34,7 +34,7 @@ def key_problems(
         elif came != key:
             if key in usb:
                 cure = say(
-                    "Learn the keys again: luxhw calibrate --keys {kind}", kind=usb[key].name
+                    "Learn the keys again: sudo luxhw calibrate --keys {kind}", kind=usb[key].name
                 )
             else:
                 cure = _wiring_cure(key, came, pins)

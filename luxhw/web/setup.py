@@ -259,14 +259,6 @@ class SetupRoutes:
 
         for board in daemon.runners:
             leds = daemon.config.matrix(board)
-            if leds.max_milliamps < DIM_MILLIAMPS * leds.led_count:
-                why = say(
-                    "The limit of {most} mA keeps so many lights dim. If the supply and its fuses "
-                    "allow more, raise max_milliamps under [{table}].",
-                    most=leds.max_milliamps,
-                    table=f"{board}.leds",
-                )
-                yield need(f"{board}.size", why, self._edit_command)
             if isinstance(leds, Leds) and leds.is_on_a_pin:
                 if this_pi and this_pi.spi_bytes(leds) > this_pi.spi_buffer():
                     why = say("So many lights need a larger SPI buffer, and stay dark until then.")
@@ -277,6 +269,14 @@ class SetupRoutes:
                 )
                 fix = f"sudo nano {daemon.source.path} && sudo luxhw doctor --fix && sudo reboot"
                 yield need(f"{board}.dark", why, fix)
+            if leds.max_milliamps < DIM_MILLIAMPS * leds.led_count:
+                why = say(
+                    "The limit of {most} mA keeps so many lights dim. If the supply and its fuses "
+                    "allow more, raise max_milliamps under [{table}].",
+                    most=leds.max_milliamps,
+                    table=f"{board}.leds",
+                )
+                yield need(f"{board}.size", why, self._edit_command)
         if not (daemon.demo or (voice := daemon.speaker.voice).name):
             why = say("The boards have no voice yet. The installer makes it, in its own folder.")
             yield need("speaker", why, f"sudo systemd/install.sh --voice {voice.language}")

@@ -5,6 +5,7 @@ ends the run. `ARGS="power cuts"` installs, boots, and takes only the steps with
 """
 
 import json
+import re
 import sys
 import traceback
 from random import Random
@@ -49,7 +50,9 @@ def the_installer_sets_up_a_fresh_card(card):
     assert "+ dtparam=spi=on" in card.sh(f"{INSTALL} --dry-run")
     assert card.sh(everything) == before
 
-    assert "A reboot is due" in card.install("--network home")
+    said = card.install("--network home")
+    assert "A reboot is due" in said and ".local:8080/" in said
+    card.path("/root/code").write_text("".join(re.findall(r"(\d{4}) (\d{4}) (\d{4})", said)[-1]))
     assert "\ndtparam=spi=on\n" in card.path("/boot/firmware/config.txt").read_text()
     assert 'network = "home"' in card.path(CONFIG).read_text()
     assert __version__ in card.sh(f"{AS_PARENT} luxhw --version")
@@ -86,6 +89,27 @@ def ready_at_boot_with_no_network(pi):
     pi.sh("systemd-analyze security --threshold=30 luxhw | tail -1; test ${PIPESTATUS[0]} = 0")
     assert pi.sh("journalctl -qu luxhw -p warning") == ""
     assert pi.sh("journalctl -qu luxhw -o cat -t luxhw").startswith(f"luxhw {__version__} is ready")
+
+
+def the_printed_code_pairs_and_the_set_up_keeps_a_change(pi):
+    def colours(*answers):
+        return pi.api("setup/colours", {"board": "forest", "answers": answers})
+
+    code, pid = {"code": pi.sh("cat /root/code")}, pi.unit("MainPID")
+    assert code["code"] not in pi.sh("cat /var/lib/luxhw/pairing-code")
+    assert "token" in pi.api("pair", code)
+    assert "has been used" in pi.api("pair", code)["error"]
+    assert pi.get("/api/status")["setup_due"]
+    fetch = "urlopen('http://localhost:8080/api/setup/kit', b'{}').read(4)"
+    assert "%PDF" in pi.sh(f'python3 -c "from urllib.request import urlopen; print({fetch})"')
+
+    assert colours()["check"]["showing"]
+    assert colours("red", "green", "blue", "red")["restarting"]
+    wait_for(lambda: pi.get("/api/setup").get("restarting") is False, "the restart")
+    wait_for(lambda: pi.view()["connected"], "the lights and buttons")
+    assert pi.unit("MainPID") == pid
+    assert 'colour_order = "rgb"' in pi.sh(f"luxhw check-config {CONFIG}")
+    pi.sh("rm /var/lib/luxhw/overrides.json; systemctl restart luxhw")
 
 
 def no_frame_goes_out_on_a_core_clock_that_can_move(pi):
@@ -303,6 +327,7 @@ IN_CHROOT = (
 )
 UNDER_QEMU = (
     ready_at_boot_with_no_network,
+    the_printed_code_pairs_and_the_set_up_keeps_a_change,
     the_promise_holds_through_power_cuts_in_mid_play,
     no_frame_goes_out_on_a_core_clock_that_can_move,
     a_frozen_daemon_is_restarted_by_the_watchdog,

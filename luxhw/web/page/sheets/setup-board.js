@@ -176,8 +176,8 @@ function lightsStep(name, kind, way, { opening, found }, asking) {
     if (!check?.showing)
       return [
         opening(),
+        (kind === "colours" || fault(name)) && rootNotes(`${name}.size`),
         fault(name),
-        rootNotes(`${name}.size`),
         answers(way.back, skip, [given.length > 0 ? say("Go on") : say("Start"), () => send(given)]),
       ];
     return h(
