@@ -35,8 +35,8 @@ class Resting(Screen):
         self.name = "asleep"
 
     def show_sign(self) -> None:
-        """One that is showing runs on, so that drumming on the keys is no game."""
-        if self.name == "asleep":
+        """Until it fades, it is not begun again, so that drumming on the keys is no game."""
+        if self.now >= self._sign_at + SIGN_S - FADE_S:
             self.name, self._sign_at = "resting", self.now
             self.cue(LULLABY)
 

@@ -238,7 +238,11 @@ def test_a_press_gets_one_gentle_answer_however_a_child_drums(forest):
     forest.wait(1)
     assert is_moonlit(forest)
     assert (forest.cues, forest.page["spoken"]) == (["good night"], [OVER])
-    forest.wait(5)
+    forest.wait(3.7)
+    forest.press("black")  # as it fades
+    forest.wait(1)
+    assert is_moonlit(forest)
+    forest.wait(6)
     assert (forest.screen, forest.cells(), forest.game.saved()) == ("asleep", set(), saved)
 
 

@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 from random import Random
 from types import SimpleNamespace
 from unittest.mock import Mock
@@ -28,7 +29,7 @@ def running(forest):
         hardware.lights.on_send = sent.append
         speaker = Speaker(SoundSettings(device="off"), ForestSettings(), voice=None)
         board = runner.Runner(
-            Board("forest", forest.services, Random(1), 0), hardware, speaker, lambda: None
+            Board("forest", replace(forest.services), Random(1), 0), hardware, speaker, lambda: None
         )
         board.start()
         await asyncio.sleep(2)

@@ -60,6 +60,7 @@ export function live() {
       trouble: trouble(view),
       seat: guided && table.seats[(table.state.winners?.[0] ?? table.state.to_act) - 1],
     }),
+    view.warning && h("p.time-warning", { role: "status" }, view.warning),
     h(
       "section.board",
       { ...moment, "data-scene": playing && view.covered },
@@ -140,6 +141,7 @@ function legend(hints, [menu, typing], playing) {
 }
 
 function lobby(view) {
+  if (view.resting && !view.items) return [];
   const paused = view.screen !== "game" && view.play?.state && !view.play.lesson && !view.finished;
   return [
     view.items &&
@@ -148,7 +150,7 @@ function lobby(view) {
         null,
         view.items.map((item) => h("li", { "aria-current": item === view.item }, item)),
       ),
-    paused &&
+    paused && !view.resting &&
       button(words.say("Go on with the game"), () => resume({ board: app.board, mode: view.mode }), {
         primary: true,
       }),

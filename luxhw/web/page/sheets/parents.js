@@ -5,6 +5,7 @@ import { isLocked } from "../pin.js";
 import { say } from "../words.js";
 import { devices } from "./devices.js";
 import { health } from "./health.js";
+import { limits } from "./limits.js";
 import { pin } from "./pin.js";
 import { settings } from "./settings.js";
 import { setup } from "./setup.js";
@@ -14,6 +15,7 @@ import { openSheet, tabs } from "./sheet.js";
 // `forAll`, which describes what needs no PIN.
 const PAGES = {
   settings: [say("Settings"), settings],
+  limits: [say("Time"), limits],
   devices: [say("Devices"), devices],
   pin: [say("PIN"), pin],
   setup: [say("Set-up"), setup],
