@@ -222,6 +222,13 @@ def a_game_is_intact_after_the_plug_is_pulled(pi):
     assert pi.get("/api/status")["warnings"] == []
 
 
+def the_sandbox_shows_whether_the_time_is_known(pi):
+    """With no network here, the test leaves the file that timesyncd would."""
+    assert pi.api("limits")["time"] is None
+    pi.sh("install -Dm644 /dev/null /run/systemd/timesync/synchronized")
+    assert pi.api("limits")["time"]
+
+
 def the_promise_holds_through_power_cuts_in_mid_play(pi):
     """It needs an empty state, since the player must know every game, and it leaves one."""
     moments, player = Random(7), Player(Random(8))
@@ -327,6 +334,7 @@ IN_CHROOT = (
 )
 UNDER_QEMU = (
     ready_at_boot_with_no_network,
+    the_sandbox_shows_whether_the_time_is_known,
     the_printed_code_pairs_and_the_set_up_keeps_a_change,
     the_promise_holds_through_power_cuts_in_mid_play,
     no_frame_goes_out_on_a_core_clock_that_can_move,
