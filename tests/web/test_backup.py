@@ -1,16 +1,19 @@
 """Backup and restore through the API and the page."""
 
+import shlex
 import time
 
 import httpx
 import pytest
+from playwright.sync_api import expect
 
 from luxhw.backup import STAGING, file, staging
 from luxhw.backup.restore import check, restore
 from luxhw.store.database import inspect
 from luxhw.web import limits
 from tests.backup.family import Family
-from tests.daemon_process import MOCK, DaemonProcess
+from tests.daemon_process import MOCK, DaemonProcess, luxhw
+from tests.web.served import OFFLINE
 
 
 @pytest.fixture
@@ -73,3 +76,55 @@ def test_the_daemon_finishes_a_restore_that_was_cut_short(family, tmp_path, monk
     with DaemonProcess(tmp_path, None) as daemon:
         assert daemon.status()["boards"]["forest"]["mode"] == "lighthouse"
     assert not staging_area.exists()
+
+
+def test_a_parent_restores_from_a_phone_and_root_does_the_rest(family, tmp_path, visit):
+    with DaemonProcess(tmp_path) as daemon:
+        daemon.url = f"http://127.0.0.1:{daemon.port}"
+        visitor = visit(daemon, "phone", expecting=[*OFFLINE, "status of 409", "status of 403"])
+        page, sheet = visitor.page, visitor.page.locator("dialog")
+
+        def choose(path):
+            with page.expect_file_chooser() as chooser:
+                visitor.tap("Restore from a file")
+            # As on a phone, where the chooser hides the page, which forgets the PIN.
+            page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+            chooser.value.set_files(path)
+
+        def unlock():
+            sheet.get_by_label("Type the parents' PIN").fill("4711")
+            page.keyboard.press("Enter")
+
+        def download(label):
+            with page.expect_download() as started:
+                visitor.tap(label)
+            assert started.value.suggested_filename.endswith(".luxhw")
+            return file.decode(started.value.path().read_bytes())
+
+        expect(sheet).to_be_visible()  # a new board opens its set-up
+        visitor.tap("Close")
+        visitor.tap("Parents")
+        visitor.tap("Backup")
+        expect(sheet).to_contain_text("any paired device can fetch it")
+        choose(family.config)
+        expect(sheet).to_contain_text("This is no luxhw backup")
+        daemon.api.post("/api/pin", json={"pin": "4711"}).raise_for_status()
+        unlock()
+        choose(family.back_up())
+        unlock()
+        expect(sheet).to_contain_text("It holds 6 games")
+        expect(sheet).to_contain_text("forest.leds.max_milliamps = 4000")
+        visitor.tap("Restore it")
+        expect(sheet).to_contain_text("The backup is restored.")
+
+        assert download("Download what was replaced").games == []
+        now = download("Download a backup")
+        assert "fps = 30" in now.head.config and "4000" not in now.head.config
+        assert len(now.games) == 6 and daemon.config.read_text() == MOCK
+        assert daemon.status()["pin"]
+        assert daemon.api.get("/api/settings").json()["forest.leds.brightness"] == 0.5
+        _, _, *command = shlex.split(sheet.locator("code").last.inner_text())
+        assert daemon.stop() == 0
+    assert luxhw(*command).returncode == 0
+    assert daemon.config.read_text() == family.config.read_text()
+    assert not (daemon.state / staging.UPLOADED).exists()

@@ -33,6 +33,17 @@ export async function request(path, options, patienceMs = PATIENCE_MS) {
   }
 }
 
+/** As `request`, and hands the answer to the browser as a file, under the daemon's name for it. */
+export async function download(path, options, patienceMs) {
+  const response = await request(path, options, patienceMs);
+  const link = document.createElement("a");
+  link.download = response.headers.get("Content-Disposition").split('"')[1];
+  link.href = URL.createObjectURL(await response.blob().catch(noAnswer));
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), patienceMs);
+}
+
+/** @returns {never} */
 function noAnswer() {
   throw new Error(say("The board does not answer. Is it switched on?"));
 }

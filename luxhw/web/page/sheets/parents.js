@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { isLocked } from "../pin.js";
 import { say } from "../words.js";
+import { backup } from "./backup.js";
 import { devices } from "./devices.js";
 import { health } from "./health.js";
 import { limits } from "./limits.js";
@@ -19,6 +20,7 @@ const PAGES = {
   devices: [say("Devices"), devices],
   pin: [say("PIN"), pin],
   setup: [say("Set-up"), setup],
+  backup: [say("Backup"), backup],
   health: [say("Health"), health],
 };
 const NAMES = Object.fromEntries(Object.entries(PAGES).map(([page, [name]]) => [page, name]));
