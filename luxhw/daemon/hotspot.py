@@ -114,7 +114,10 @@ class Hotspot:
     async def state(self) -> str:
         if self.joining is not None:
             return "joining"
-        found = await asyncio.to_thread(devices)
+        try:
+            found = await asyncio.to_thread(devices)
+        except LuxError:
+            raise Refused(say("NetworkManager does not answer. Health says what to do.")) from None
         return "hotspot" if hotspot_on(found) else "connected" if has_network(found) else "offline"
 
     async def join(self, typed: str, password: str) -> None:

@@ -11,6 +11,7 @@ import { pin } from "./pin.js";
 import { settings } from "./settings.js";
 import { setup } from "./setup.js";
 import { openSheet, tabs } from "./sheet.js";
+import { wifi } from "./wifi.js";
 
 // Each returns what it watches, and a function that describes what it has so far. It may add
 // `forAll`, which describes what needs no PIN.
@@ -18,6 +19,7 @@ const PAGES = {
   settings: [say("Settings"), settings],
   limits: [say("Time"), limits],
   devices: [say("Devices"), devices],
+  wifi: [say("Wi-Fi"), wifi],
   pin: [say("PIN"), pin],
   setup: [say("Set-up"), setup],
   backup: [say("Backup"), backup],

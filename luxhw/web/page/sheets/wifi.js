@@ -1,5 +1,6 @@
 // Moves the board from its own Wi-Fi to another network.
 
+import { app } from "../app.js";
 import { h } from "../dom.js";
 import { button } from "../games/parts.js";
 import { Watched } from "../watched.js";
@@ -29,7 +30,7 @@ const ABOUT = {
  * @param {Wifi} wifi
  */
 const nextSteps = ({ joining: name, address }) => [
-  h("p", { role: "status" }, say("The board is joining {name}.", { name })),
+  h("p", { role: "status" }, say("The board is joining {name}.", { name: name ?? "" })),
   h("p", null, say("Join this device to it too, and open this address. You may have to pair again.")),
   h("p", null, h("a", { href: address }, address)),
   h("p", null, say("If that fails, the board's own Wi-Fi comes back within two minutes, and this page says why.")),
@@ -40,6 +41,20 @@ export function wifi(reopen) {
   /** @type {Watched<Wifi>} */
   const watched = new Watched("wifi");
 
+  /**
+   * A sheet of its own, which stays as it is while the board does not answer.
+   * @param {Wifi} joining
+   */
+  const showNextSteps = (joining) => {
+    const describe = () => ({ title: say("Wi-Fi"), body: h(".stack", null, nextSteps(joining)) });
+    /** @type {any} */
+    const leaveWhenDone = async () => {
+      await watched.refresh();
+      if (app.sheet === describe && watched.value?.state !== "joining") reopen();
+    };
+    openSheet(describe, leaveWhenDone);
+  };
+
   /** @param {Network} [network] None for one that is not listed. */
   const askToJoin = (network) => {
     /** @param {SubmitEvent} event */
@@ -48,14 +63,7 @@ export function wifi(reopen) {
       const typed = Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (event.target)));
       attempt(async () => {
         await watched.write("wifi/join", { name: network?.name, ...typed });
-        const joining = /** @type {Wifi} */ (watched.value);
-        openSheet(
-          () => ({ title: say("Wi-Fi"), body: h(".stack", null, nextSteps(joining)) }),
-          async () => {
-            await watched.refresh();
-            if (watched.value?.state !== "joining") reopen();
-          },
-        );
+        showNextSteps(/** @type {Wifi} */ (watched.value));
       });
     };
     /** @type {(label: string, name: string) => unknown} */
