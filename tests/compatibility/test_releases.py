@@ -10,9 +10,12 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from luxhw import places
 from luxhw.cli import main
 from luxhw.config.load import load_config
 from luxhw.config.model import board_for
+from luxhw.config.source import Source, with_kept
+from luxhw.store import install_code, pin
 from luxhw.store.database import saved_games
 from luxhw.web.devices import Devices
 from tests.harness import Hands
@@ -86,3 +89,17 @@ def test_the_pattern_history_preferences_and_pairing_are_kept(folder, expected):
     finished = {game.mode: game.data["record"] for game in saved_games(folder, "finished")}
     records = {game: folder / f"{game}.json" for game in expected["finished"]}
     assert finished == {game: json.loads(path.read_text()) for game, path in records.items()}
+
+
+@pytest.mark.parametrize("folder", RELEASES[1:], indirect=True, ids=lambda folder: folder.name)
+def test_what_parents_set_on_the_page_is_kept(folder, expected):
+    source = Source(places.CONFIG, (folder / "luxhw.toml").read_text())
+    assert with_kept(source, folder).overrides == expected["overrides"]
+    assert pin.matches(pin.read(folder), expected["pin"])
+    assert install_code.spend(folder, expected["install_code"])
+    with board("forest", folder) as forest:
+        limits = forest.services.limits
+        assert limits.settings.model_dump() == expected["limits"]
+        assert limits.left_s < limits.settings.minutes * 60
+        assert forest.services.preferences.config.play.max_brightness == 0.6
+        assert forest.board.saved_games.names(forest.find_mode("lighthouse"))[1] == "Zoë"
