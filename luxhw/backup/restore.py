@@ -79,13 +79,15 @@ def _plays(game: SavedGame) -> bool:
 
 def restore(backup: Backup, path: Path, state_dir: Path) -> tuple[Path, Source]:
     """Writes the config too. Returns the backup of what it replaced, and the new config."""
+    if os.path.lexists(path) and not path.is_file():
+        raise LuxError(f"{path}: is no file. Name the config with --config.")
     with _replacing(path, state_dir) as old:
         # No map is overwritten yet, since a pulled plug could leave the old config in use.
         new = renamed(backup.head, path, partial(_holds, path), partial(_is_free, path))
         added = [name for name in new.files if _is_free(path, name)]
         is_other = new.text != (_text(path) if path.exists() else "")
         if added or is_other:
-            _make_writable_folder(path.resolve().parent)
+            _make_writable_folder(Path(os.path.realpath(path)).parent)
         files = old.files | _database(backup, old.saved.notes | {"config": new.to_json()})
         try:
             _write_maps(new)
@@ -213,8 +215,9 @@ def _read_old(path: Path, state_dir: Path) -> _Old:
     files = {kept.name: make_backup(source, saved)}
     if fault and path.exists():
         files[f"{kept.stem}.toml"] = path.read_bytes()
-    if saved.damage:
-        files[f"{kept.stem}.db"] = (state_dir / database.FILE_NAME).read_bytes()
+    # Root must not follow a link here, and hand the service a copy of some other file.
+    if saved.damage and not (damaged := state_dir / database.FILE_NAME).is_symlink():
+        files[f"{kept.stem}.db"] = damaged.read_bytes()
     return _Old(saved, source, kept, files)
 
 

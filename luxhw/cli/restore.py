@@ -25,7 +25,7 @@ def command(file: Path, config_path: Path | None, state_dir: Path) -> None:
     except Refused as refusal:
         raise LuxError(f"{file}: {refusal}\nNothing has changed.") from None
     path, head = config_path or places.CONFIG, checked.backup.head
-    is_the_services = state_dir.resolve() == places.STATE.resolve()
+    is_the_services = os.path.realpath(state_dir) == os.path.realpath(places.STATE)
     umask = os.umask(0o022)  # the service reads what root writes
     try:
         with service_stopped("the saved games", needed=is_the_services):

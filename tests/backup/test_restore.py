@@ -137,6 +137,22 @@ def test_it_mends_a_broken_board_and_keeps_the_pieces(family):
     assert (family.state / "before-restore-1.db").read_bytes() == b"?" * 5000
 
 
+def test_a_config_that_is_no_file_is_not_replaced(family, fresh):
+    fresh.etc.mkdir(parents=True)
+    os.mkfifo(fresh.config)
+    assert "is no file" in fresh.run("restore", family.back_up()).output
+    assert fresh.config.is_fifo()
+
+
+def test_a_link_in_the_state_folder_gets_the_service_no_copy_of_its_target(family, fresh, tmp_path):
+    (secret := tmp_path / "secret").write_text("hush" * 2000)
+    fresh.state.mkdir(parents=True)
+    (fresh.state / "luxhw.db").symlink_to(secret)
+    fresh.restore(family.back_up())
+    assert not any(b"hush" in data for data in files(fresh.state).values())
+    assert secret.read_text() == "hush" * 2000
+
+
 def test_devices_and_the_pin_stay_whatever_the_file_says(family):
     devices = inspect(family.state).notes["devices"]
     stranger = [devices[0] | {"hash": "0" * 64}]

@@ -14,6 +14,7 @@ from click.testing import CliRunner
 
 from luxhw.cli import client, main
 from luxhw.errors import LuxError
+from tests.backup.family import COMPATIBILITY
 from tests.daemon_process import MOCK
 
 RECORD = """{"format": 1, "game": "lighthouse", "actions": [],
@@ -26,6 +27,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     (tmp_path / "luxhw.toml").write_text(MOCK)
     (tmp_path / "game.json").write_text(RECORD)
+    (tmp_path / "old.luxhw").symlink_to(COMPATIBILITY / "0.2.0/backup.luxhw")
     (tmp_path / "loop").symlink_to("loop")
 
 
@@ -82,7 +84,8 @@ def flags(kind, group=main, words=()):
         for param in command.params:
             if isinstance(param.type, kind):
                 flag = param.opts[:1] if isinstance(param, click.Option) else []
-                yield " ".join([*words, name, *NEEDS.get(name, "").split(), *flag])
+                needs = NEEDS.get(name, "").split() if flag else []
+                yield " ".join([*words, name, *needs, *flag])
 
 
 NEEDS = {
@@ -91,6 +94,8 @@ NEEDS = {
     "kit": "--out=kit.pdf",
     "case": "--out=case",
     "doctor": "--config=luxhw.toml",
+    "backup": "--out=new.luxhw --config=luxhw.toml --state-dir=state",
+    "restore": "old.luxhw --config=luxhw.toml --state-dir=state",
 }
 NUMBERS = [words for words in flags(click.types.IntParamType) if "--seed" not in words]
 # These two take over the process, so they get one of their own.
