@@ -98,9 +98,10 @@ def _wiring_cure(key: str, came: str | None, pins: Mapping[str, int]) -> Message
     if came is None:
         return say("Check its wires to {pin} and to ground.", pin=pin_name(pins[key]))
     if came in pins:
+        setting = f"{key} = {pins[came]}"
         return say(
             "Move its wire to {pin}, or set {setting} under [forest.buttons].",
             pin=pin_name(pins[key]),
-            setting=f"{key} = {pins[came]}",
+            setting=setting,
         )
     return say("Press the button, not the keypad.")

@@ -274,7 +274,7 @@ class SetupRoutes:
                     "The limit of {most} mA keeps so many lights dim. If the supply and its fuses "
                     "allow more, raise max_milliamps under [{table}].",
                     most=leds.max_milliamps,
-                    table=f"{board}.leds",
+                    table=board + ".leds",
                 )
                 yield need(f"{board}.size", why, self._edit_command)
         if not (daemon.demo or (voice := daemon.speaker.voice).name):

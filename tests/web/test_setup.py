@@ -1,13 +1,12 @@
 """The set-up through the API, and the installer's code. The Pi rig has the page's whole journey."""
 
 import re
-from dataclasses import replace
+import socket
 
 import pytest
 
 from luxhw.board.key_check import unswapped
-from luxhw.config import overrides
-from luxhw.config.load import build, parse_config
+from luxhw.config.load import build, load_config, parse_config
 from luxhw.light import questions
 from luxhw.light.settings import Matrix
 from luxhw.light.wiring import milliamps, pixels_on_wire
@@ -20,8 +19,9 @@ from tests.web.served import TABLET
 
 def kept(served):
     """The config that the next start reads."""
-    source = replace(served.daemon.source, files={})
-    return build(overrides.with_kept(source, served.daemon.store.folder))
+    source = served.daemon.source
+    source.path.write_text(source.text)
+    return load_config(source.path, served.daemon.store.folder)
 
 
 def watch(served, board="forest"):
@@ -74,9 +74,8 @@ def test_answers_that_lead_nowhere_change_nothing(served, name, answers, words):
     assert served.view("forest")["screen"] == "asleep"
 
 
-@pytest.mark.parametrize(
-    ("name", "body", "status", "words"),
-    [
+def test_a_bad_request_is_told_why(served):
+    for name, body, status, words in [
         ("size", {"width": 33, "height": 8}, 400, "width"),
         ("size", {"width": 8, "height": 8, "max_milliamps": 9000}, 400, "not known here"),
         ("size", {"width": 9, "height": 9, "lights_per_cell": 2}, 400, "do not fill"),
@@ -87,12 +86,29 @@ def test_answers_that_lead_nowhere_change_nothing(served, name, answers, words):
         ("wiring", {"answers": ["5x5"]}, 400, "fill the matrix"),
         ("wiring", {"answers": ["16x16", "3,3"]}, 400, "0,0 15,0 0,15 15,15 no"),
         ("keys", {"do": "mend"}, 409, "Start it again"),
-    ],
-)
-def test_a_bad_request_is_told_why(served, name, body, status, words):
-    refused = served.post(f"setup/{name}", **{"board": "forest"} | body)
-    assert (refused.status_code, words in refused.json()["error"]) == (status, True), refused.text
+    ]:
+        refused = served.post(f"setup/{name}", **{"board": "forest"} | body)
+        assert refused.status_code == status and words in refused.json()["error"], refused.text
     assert not served.get("setup")["restarting"]
+
+
+def test_wled_has_no_colour_step_and_no_buttons_but_may_get_a_wiring(tmp_path):
+    with socket.socket(type=socket.SOCK_DGRAM) as wled:
+        wled.bind(("127.0.0.1", 0))
+        wled.settimeout(60)
+        leds = f'driver = "wled"\nhost = "127.0.0.1:{wled.getsockname()[1]}"'
+        config = f"[forest.leds]\n{leds}\n[arena]\nenabled = false\n[web]\nport = 0"
+        with DaemonProcess(tmp_path, config) as daemon:
+
+            def post(name, *answers):
+                body = {"board": "forest", "answers": answers}
+                return daemon.api.post(f"/api/setup/{name}", json=body).json()
+
+            assert "WLED has its own" in post("colours")["error"]
+            assert post("wiring", "16x16")["boards"]["forest"]["keys"] == []
+            eventually(lambda: len(wled.recv(2000)[10:].rstrip(b"\0")) == 3)  # the first LED
+            assert post("wiring", "16x16", "0,0", "1,0", "15,1", "yes")["restarting"]
+    assert load_config(daemon.config, daemon.state).forest.leds.wiring == "serpentine"
 
 
 def test_a_size_past_the_current_limit_needs_root(serve):
@@ -180,6 +196,12 @@ def test_only_a_new_board_asks_to_be_set_up(tmp_path):
         assert daemon.status()["setup_due"]
         game = {"mode": "lighthouse", "players": ["human", "human"]}
         daemon.api.post("/api/boards/forest/begin", json=game).raise_for_status()
+        assert not daemon.status()["setup_due"]
+
+
+def test_an_upgraded_board_is_not_asked_to_be_set_up(serve, tmp_path):
+    serve().close()  # as any release does, it leaves its config in the state folder
+    with DaemonProcess(tmp_path) as daemon:
         assert not daemon.status()["setup_due"]
 
 

@@ -1,6 +1,6 @@
 // The set-up: its steps in order, and those that are not about one board.
 
-import { ask, request } from "../api.js";
+import { ask, download } from "../api.js";
 import { app, choose, set } from "../app.js";
 import { art, h } from "../dom.js";
 import { coverColours } from "../games/index.js";
@@ -139,10 +139,10 @@ function speakerStep(way) {
         ? say("Check the speaker's plug and its own volume knob. The board's volume is under Settings.")
         : say("It adds tunes and a voice. Every game also works without one."),
     ),
+    played && rootNotes("speaker"),
     played
       ? answers(way.back, [say("No"), unheard], [say("Yes"), () => way.next(say("The speaker works."))])
       : answers(way.back, [say("Skip"), () => way.next()], [say("Play a tune"), play]),
-    played && rootNotes("speaker"),
   ];
 }
 
@@ -151,15 +151,11 @@ function kitStep(way) {
   let paper = /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4";
   /** @type {"" | "making" | "made"} */
   let stage = "";
-  const download = () =>
+  const make = () =>
     attempt(async () => {
       stage = "making";
       set();
-      const kit = await request("setup/kit", { method: "POST", body: JSON.stringify({ paper }) }, KIT_MS)
-        .then((response) => /** @type {Response} */ (response).blob())
-        .finally(() => (stage = ""));
-      const link = { href: URL.createObjectURL(kit), download: "luxhw-kit.pdf" };
-      Object.assign(document.createElement("a"), link).click();
+      await download("setup/kit", { method: "POST", body: JSON.stringify({ paper }) }, KIT_MS).finally(() => (stage = ""));
       stage = "made";
     });
   /** @param {string} value */
@@ -175,8 +171,8 @@ function kitStep(way) {
     h(".row", null, h("span", null, say("Paper")), options(say("Paper"), { a4: "A4", letter: "Letter" }, paper, pick)),
     stage === "making" && h("p.waiting", { role: "status" }, say("Making the kit. A small Pi may need a minute.")),
     stage === "made"
-      ? answers(way.back, [say("Download"), download], [say("Next"), () => way.next()])
-      : answers(way.back, [say("Skip"), () => way.next()], [say("Download"), !stage && download]),
+      ? answers(way.back, [say("Download"), make], [say("Next"), () => way.next()])
+      : answers(way.back, [say("Skip"), () => way.next()], [say("Download"), !stage && make]),
   ];
 }
 
