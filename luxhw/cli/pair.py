@@ -20,18 +20,18 @@ from luxhw.web.access import machine_name
 def command(config_path: Path | None, state_dir: Path) -> None:
     """Print the page's address, and a new one-time code that pairs a tablet."""
     web, path = load_config(config_path).web, config_path or places.CONFIG
-    if not (web.enabled and web.network == "home"):
+    try:
+        _become_owner_of(state_dir)
+        code = install_code.renew(state_dir) if web.enabled and web.network == "home" else None
+    except OSError as error:
+        cure = "Run this with sudo." if state_dir.exists() else "Start luxhw once, which makes it."
+        raise LuxError(f"{state_dir}: cannot be written ({error.strerror}). {cure}") from None
+    if code is None:
         here = f"is at http://localhost:{web.port}/, for this machine only"
         setting = 'network = "home"' if web.enabled else "enabled = true"
         click.echo(f"The page {here if web.enabled else 'is off'}. To let a tablet in, set")
         click.echo(f"{setting} under [web] in {path}, restart luxhw, and run this: sudo luxhw pair")
         return
-    try:
-        _become_owner_of(state_dir)
-        code = install_code.renew(state_dir)
-    except OSError as error:
-        cure = "Run this with sudo." if state_dir.exists() else "Start luxhw once, which makes it."
-        raise LuxError(f"{state_dir}: cannot be written ({error.strerror}). {cure}") from None
     click.echo(f"On a tablet or phone, open:  http://{machine_name()}.local:{web.port}/")
     for address in _addresses()[:1]:
         click.echo(f"or, if that is not found:    http://{address}:{web.port}/")
