@@ -1,5 +1,6 @@
-"""Writes docs/pictures/twin.png and companion.png, from the real page in Chromium."""
+"""Writes docs/pictures/twin.png, companion.png and setup.png, from the real page in Chromium."""
 
+from contextlib import closing, contextmanager
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -41,24 +42,38 @@ def companion(served):
         run_for(served, 1)
 
 
+def open_the_wiring_step(visitor):
+    for name in ("Parents", "Set-up", "Forest: wiring", "Start", "Next"):
+        visitor.tap(name)
+    visitor.page.get_by_text("Tap the ring where the white light is.").wait_for()
+
+
 def main():
     OUT.mkdir(parents=True, exist_ok=True)
     with chromium() as browser:
         for scene in (twin, companion):
-            with TemporaryDirectory() as folder:
-                served = Served(Path(folder), speed=STILL, seed=3, demo=scene is twin)
-                try:
-                    scene(served)
-                    save(Visitor(browser, served, "desktop", "forest").page, scene.__name__)
-                finally:
-                    served.close()
+            with serving(speed=STILL, seed=3, demo=scene is twin) as served:
+                scene(served)
+                page = Visitor(browser, served, "desktop", "forest").page
+                page.wait_for_selector(".tile, .creature")
+                save(page, scene.__name__)
+        with serving(demo=False) as served:
+            visitor = Visitor(browser, served, "tablet", "forest")
+            open_the_wiring_step(visitor)
+            save(visitor.page, "setup", part="dialog[open]")
 
 
-def save(page, name):
-    page.wait_for_selector(".tile, .creature")
+@contextmanager
+def serving(**options):
+    with TemporaryDirectory() as folder, closing(Served(Path(folder), **options)) as served:
+        yield served
+
+
+def save(page, name, part=None):
     page.wait_for_load_state("networkidle")
     eventually(lambda: page.evaluate("[...document.images].every((image) => image.complete)"))
-    picture, path = Image.open(BytesIO(page.screenshot())).convert("RGB"), OUT / f"{name}.png"
+    shot = (page.locator(part) if part else page).screenshot()
+    picture, path = Image.open(BytesIO(shot)).convert("RGB"), OUT / f"{name}.png"
     # Fewer bits a channel until it is small enough: a palette of 256 would band the glow.
     for dropped in range(4):
         picture.point(lambda level, n=dropped: level >> n << n).save(path, optimize=True)
