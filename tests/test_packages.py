@@ -14,7 +14,8 @@ from pypdf import PdfReader
 from luxhw import api, testing
 from luxhw.board.preferences import Preferences
 from luxhw.cli import main
-from luxhw.config.load import ConfigError, Source, add_games, build, build_quickly, parse_config
+from luxhw.config.load import ConfigError, add_games, build, build_quickly, parse_config
+from luxhw.config.source import Source
 from luxhw.engine.installed import installed
 from luxhw.store.memory import MemoryStore
 from luxhw.testing import VirtualBoard

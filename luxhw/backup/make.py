@@ -9,8 +9,9 @@ from luxhw.backup.file import Backup, Head, decode, encode
 from luxhw.backup.maps import is_map_name, settings_of
 from luxhw.backup.notes import is_backed_up
 from luxhw.config.edit import as_file
-from luxhw.config.load import Source, build
+from luxhw.config.load import build
 from luxhw.config.model import TABLES
+from luxhw.config.source import Source
 from luxhw.errors import Refused
 from luxhw.messages import say
 from luxhw.store.database import Contents

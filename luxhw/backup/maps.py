@@ -7,14 +7,13 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from luxhw.backup.file import Head
-from luxhw.config import overrides
 from luxhw.config.document import Document
 from luxhw.config.edit import with_settings
-from luxhw.config.load import Source
+from luxhw.config.source import OVERRIDES, Source
 
 _PLAIN = re.compile(r"\w[\w ()+-]{0,50}\.(txt|csv|tsv|json)", re.IGNORECASE)
 # Root's installer hands each line of games.txt to pip.
-_RESERVED = ("games.txt", overrides.FILE_NAME)
+_RESERVED = ("games.txt", OVERRIDES)
 
 
 class Packed(Source):

@@ -16,8 +16,9 @@ from luxhw.backup.make import make_backup
 from luxhw.backup.maps import Packed, renamed, settings_of
 from luxhw.backup.notes import is_backed_up
 from luxhw.config import overrides
-from luxhw.config.load import Source, build, build_or_last_good
+from luxhw.config.load import build, build_or_last_good
 from luxhw.config.model import Config
+from luxhw.config.source import Source
 from luxhw.engine.installed import installed
 from luxhw.engine.record import Record
 from luxhw.errors import LuxError, Refused

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from luxhw.backup import STAGING
 from luxhw.backup.file import SUFFIX
-from luxhw.config import overrides
+from luxhw.config.source import OVERRIDES
 from luxhw.store import database
 from luxhw.store.card import lock_folder
 from luxhw.wholefile import sync_folder, write_whole
@@ -24,7 +24,7 @@ MAX_KEPT = 10
 UPLOADED = f"uploaded{SUFFIX}"
 _KEPT = "before-restore-"
 _PLAN = "plan.json"
-_REPLACED = (database.FILE_NAME, overrides.FILE_NAME, UPLOADED)
+_REPLACED = (database.FILE_NAME, OVERRIDES, UPLOADED)
 
 
 def kept_backups(state_dir: Path) -> list[Path]:

@@ -6,8 +6,9 @@ from random import Random
 
 import click
 
-from luxhw.config.load import Source, build
+from luxhw.config.load import build
 from luxhw.config.model import Config
+from luxhw.config.source import Source
 from luxhw.errors import LuxError
 from luxhw.hardware import soundcards
 from luxhw.light.settings import Matrix

@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from luxhw.config.document import Document
-from luxhw.config.load import Source
 from luxhw.config.model import Web
+from luxhw.config.source import Source
 from luxhw.errors import LuxError
 
 _STATUS = "/api/status"

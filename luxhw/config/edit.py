@@ -13,7 +13,8 @@ import tomlkit
 from luxhw import places
 from luxhw.config import overrides
 from luxhw.config.document import Document
-from luxhw.config.load import Source, build
+from luxhw.config.load import build
+from luxhw.config.source import Source
 from luxhw.errors import LuxError
 from luxhw.textfile import read_exactly, read_text
 from luxhw.wholefile import write_whole

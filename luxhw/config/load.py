@@ -11,8 +11,7 @@ from luxhw import places
 from luxhw.config.document import MAX_PROBLEMS, Document, Problem
 from luxhw.config.explain import explain, key_of, may_be_a_game, unknown_key
 from luxhw.config.model import TABLES, Config
-from luxhw.config.source import OVERRIDES
-from luxhw.config.source import Source as Source
+from luxhw.config.source import OVERRIDES, Source
 from luxhw.engine.installed import installed
 from luxhw.engine.play import SectionT
 from luxhw.errors import LuxError, SettingError

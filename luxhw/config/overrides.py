@@ -18,8 +18,6 @@ from luxhw.errors import LuxError
 from luxhw.messages import Message, say
 from luxhw.wholefile import write_whole
 
-FILE_NAME = OVERRIDES
-
 
 def changed(
     source: Source, settings: Mapping[str, Any], files: Mapping[str, str] | None = None
@@ -52,7 +50,7 @@ def why_root(source: Source, wanted: Source) -> dict[str, Message]:
 
 def keep(source: Source, state_dir: Path) -> None:
     """Whole or not at all. Raises `LuxError`."""
-    data, path = Document(source.text).data, state_dir / FILE_NAME
+    data, path = Document(source.text).data, state_dir / OVERRIDES
     settings = {
         key: {"value": value, "file": look_up(data, key)}
         for key, value in source.overrides.items()
@@ -79,7 +77,7 @@ def keep(source: Source, state_dir: Path) -> None:
 def forget(source: Source, keys: Iterable[str], state_dir: Path) -> None:
     """Drops these overrides from the card, and any that an edit of the file has outdated."""
     with suppress(OSError, ValueError, KeyError, TypeError):
-        kept = json.loads((state_dir / FILE_NAME).read_bytes())
+        kept = json.loads((state_dir / OVERRIDES).read_bytes())
         left = {key: source.overrides[key] for key in source.overrides.keys() - set(keys)}
         is_same = left.keys() == set(kept["settings"]) and source.page_files.keys() == set(
             kept["files"]

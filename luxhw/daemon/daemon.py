@@ -18,8 +18,8 @@ from luxhw.board.board import Board
 from luxhw.board.preferences import Preferences
 from luxhw.board.screens import Trouble
 from luxhw.board.services import Services
-from luxhw.config.load import Source
 from luxhw.config.model import Config
+from luxhw.config.source import Source
 from luxhw.daemon import cautions, supply
 from luxhw.daemon.clock import known_time
 from luxhw.daemon.crashes import boot_id

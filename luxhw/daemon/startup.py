@@ -17,8 +17,9 @@ from luxhw.backup import STAGING
 from luxhw.board.preferences import Preferences
 from luxhw.board.ready import draw_ready
 from luxhw.config import overrides
-from luxhw.config.load import Source, add_games, build_or_last_good, build_quickly
+from luxhw.config.load import add_games, build_or_last_good, build_quickly
 from luxhw.config.model import Config
+from luxhw.config.source import Source
 from luxhw.daemon.systemd import notify, start_logging
 from luxhw.errors import LuxError
 from luxhw.hardware.assembly import Hardware

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from luxhw import places
-from luxhw.config.load import Source, build, load_config, parse_config
+from luxhw.config.load import build, load_config, parse_config
 from luxhw.config.model import Config
-from luxhw.config.source import with_kept
+from luxhw.config.source import Source, with_kept
 from luxhw.doctor import arena, forest, keys, machine, permissions, service, sound
 from luxhw.doctor.finding import Finding, Level, ok, retold, warning
 from luxhw.doctor.hotspot import hotspot

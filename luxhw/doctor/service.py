@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from luxhw.board.preferences import Preferences
-from luxhw.config.load import Source, build
+from luxhw.config.load import build
+from luxhw.config.source import Source
 from luxhw.daemon import cautions
 from luxhw.daemon.crashes import boot_id, last_fault
 from luxhw.doctor import setup

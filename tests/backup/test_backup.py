@@ -11,7 +11,8 @@ from luxhw.backup.file import decode
 from luxhw.board.play_limits import PlayLimits
 from luxhw.board.preferences import Preferences
 from luxhw.config import overrides
-from luxhw.config.load import Source, build, load_config
+from luxhw.config.load import build, load_config
+from luxhw.config.source import Source
 from luxhw.store.database import inspect
 from tests.backup.family import COMPATIBILITY, FOREST, files
 

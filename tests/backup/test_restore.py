@@ -19,7 +19,7 @@ from luxhw.backup.maps import is_map_name
 from luxhw.backup.restore import as_overrides, check, restore, restore_from_page
 from luxhw.cli import borrowed
 from luxhw.config import overrides
-from luxhw.config.load import Source
+from luxhw.config.source import Source
 from luxhw.errors import LuxError
 from luxhw.store.database import inspect
 from tests.backup.family import FOREST, Family, files

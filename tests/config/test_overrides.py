@@ -6,7 +6,8 @@ import pytest
 from luxhw import places
 from luxhw.config import overrides
 from luxhw.config.edit import as_file, write_settings
-from luxhw.config.load import Source, build, load_config
+from luxhw.config.load import build, load_config
+from luxhw.config.source import OVERRIDES, Source
 from luxhw.errors import LuxError
 from tests.daemon_process import luxhw
 
@@ -96,7 +97,7 @@ def test_what_needs_root_is_named_and_never_takes_effect(config, state, change, 
         in_file = (in_file or {}).get(name)
     settings = {key: {"value": value, "file": in_file}}
     by_hand = {"config": str(config), "settings": settings, "files": {}}
-    (state / overrides.FILE_NAME).write_text(json.dumps(by_hand))
+    (state / OVERRIDES).write_text(json.dumps(by_hand))
     assert load_config(config) == before
 
 
@@ -134,6 +135,6 @@ def test_check_config_tells_what_the_page_has_set(config, change):
 
 @pytest.mark.parametrize("text", ["", "[]", '{"config": 1', "\xff"])
 def test_damage_is_named(config, state, text):
-    (state / overrides.FILE_NAME).write_text(text)
+    (state / OVERRIDES).write_text(text)
     with pytest.raises(LuxError, match="is damaged"):
         load_config(config)

@@ -7,7 +7,7 @@ from contextlib import suppress
 import httpx
 
 from luxhw.config import overrides
-from luxhw.config.load import Source
+from luxhw.config.source import OVERRIDES, Source
 from tests.daemon_process import MOCK, DaemonProcess, eventually
 
 PROGRAM = """
@@ -61,7 +61,7 @@ def test_a_restart_takes_up_the_pages_change_on_the_same_port_and_keeps_the_game
         daemon.config.write_text(MOCK.replace("[arena]", "width = 18\n[arena]"))
         restart(daemon)
         assert daemon.status()["boards"]["forest"]["width"] == 18
-        assert not (daemon.state / overrides.FILE_NAME).exists()
+        assert not (daemon.state / OVERRIDES).exists()
         assert daemon.stop() == 0
 
 

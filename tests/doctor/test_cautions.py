@@ -5,7 +5,8 @@ from contextlib import closing
 import pytest
 
 from luxhw.board.preferences import Preferences
-from luxhw.config.load import Source, parse_config
+from luxhw.config.load import parse_config
+from luxhw.config.source import Source
 from luxhw.store.card import CardStore
 from tests.doctor.imitation import running
 

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from luxhw.config.load import Source
+from luxhw.config.source import Source
 from luxhw.doctor import examine, forest, setup
 from luxhw.store.card import CardStore
 from tests.doctor.imitation import Imitation, running, working_pi

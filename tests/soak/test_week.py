@@ -12,7 +12,8 @@ from random import Random
 from websockets.asyncio.client import connect
 
 from luxhw.board.preferences import Preferences
-from luxhw.config.load import Source, build
+from luxhw.config.load import build
+from luxhw.config.source import Source
 from luxhw.daemon.daemon import Daemon
 from luxhw.engine.rules import Seating
 from luxhw.hardware.assembly import Hardware

@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from luxhw.cli import main
-from luxhw.config.load import Source
+from luxhw.config.source import Source
 from luxhw.daemon.startup import _configure
 from luxhw.doctor import service
 from luxhw.errors import LuxError

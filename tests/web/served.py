@@ -10,7 +10,8 @@ import httpx
 from websockets.sync.client import connect
 
 from luxhw.board.preferences import Preferences
-from luxhw.config.load import Source, build
+from luxhw.config.load import build
+from luxhw.config.source import Source
 from luxhw.daemon.daemon import Daemon
 from luxhw.engine.simulate import conclude
 from luxhw.hardware.assembly import Hardware
