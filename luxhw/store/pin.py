@@ -6,7 +6,6 @@ It has a file of its own, so that a reset only removes a file, even under a runn
 import hashlib
 import re
 import secrets
-from contextlib import suppress
 from pathlib import Path
 
 from luxhw.wholefile import write_whole
@@ -33,9 +32,7 @@ def matches(line: bytes, guess: str) -> bool:
 
 def write(folder: Path, pin: str) -> None:
     """Raises `OSError`."""
-    write_whole(folder / FILE_NAME, _line(pin, secrets.token_hex(16).encode()) + b"\n")
-    with suppress(OSError):  # some file systems have no modes
-        (folder / FILE_NAME).chmod(0o600)
+    write_whole(folder / FILE_NAME, _line(pin, secrets.token_hex(16).encode()) + b"\n", 0o600)
 
 
 def remove(folder: Path) -> bool:
