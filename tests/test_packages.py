@@ -205,6 +205,7 @@ def test_a_config_seen_before_imports_no_game_until_the_first_light(tmp_path):
         "draw = startup.draw_ready\n"
         "def spy(*args):\n"
         "    print('games imported:', 'luxhw.games' in sys.modules, flush=True)\n"
+        "    print('overrides imported:', 'luxhw.config.overrides' in sys.modules, flush=True)\n"
         "    draw(*args)\n"
         "startup.draw_ready = spy\n"
         "luxhw.cli.main()"
@@ -213,6 +214,7 @@ def test_a_config_seen_before_imports_no_game_until_the_first_light(tmp_path):
         with DaemonProcess(tmp_path, program=[sys.executable, "-c", spy]) as daemon:
             assert "luxantis.vortex_s" in daemon.api.get("/api/settings").json()
             assert f"games imported: {imported}" in daemon.log
+            assert "overrides imported: False" in daemon.log
             daemon.stop()
 
 

@@ -113,6 +113,12 @@ class PlayLimits:
         if self.are_set:
             self._update()
 
+    def carry_on(self, before: "PlayLimits") -> None:
+        """After a restart within the process. That is no power cut, and `now` has run on."""
+        self._now, self._told_offset_s = before._now, before._told_offset_s
+        self._played_s, self._break_s = before._played_s, before._break_s
+        self._day, self._after_cut = before._day, before._after_cut
+
     # What parents do, as of the last `count`.
 
     def change(self, settings: LimitSettings) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import select
 import signal
 import socket
 import sys
@@ -28,10 +29,10 @@ from luxhw.daemon.systemd import notify, power_off, under_systemd, watchdog_inte
 from luxhw.engine.installed import installed
 from luxhw.engine.languages import translations
 from luxhw.engine.rules import Json
-from luxhw.errors import LuxError
+from luxhw.errors import LuxError, Refused
 from luxhw.hardware.assembly import Hardware
 from luxhw.hardware.speaker import Speaker
-from luxhw.messages import verbatim
+from luxhw.messages import say, verbatim
 from luxhw.sound.voice import Voice
 from luxhw.store import pin as pin_file
 from luxhw.store.card import CardStore
@@ -65,6 +66,8 @@ class Daemon:
         self.port = self.config.web.port
         # Set by `restart`: what to do before the next start.
         self.between_runs: Callable[[], None] | None = None
+        # Whether a signal has said to stop. Then no restart follows.
+        self.signalled = False
         self._stopping = asyncio.Event()
         self.runners: dict[str, Runner] = {}
         # What is wrong but stops no play, by topic, for the status.
@@ -92,11 +95,11 @@ class Daemon:
         stop = self._stopping
 
         def on_signal() -> None:
-            self.between_runs = None
+            self.signalled = True
             stop.set()
 
         async def until_signal() -> None:
-            asyncio.get_running_loop().add_reader(signalled, on_signal)
+            asyncio.get_running_loop().add_reader(signals, on_signal)
             try:
                 self.start()
                 serving = asyncio.create_task(serve(self))
@@ -105,21 +108,24 @@ class Daemon:
                 if error := _failure(serving):
                     raise error
             finally:
-                asyncio.get_running_loop().remove_reader(signalled)
+                asyncio.get_running_loop().remove_reader(signals)
                 self.stop()
 
         sys.setswitchinterval(SWITCH_INTERVAL_S)
         # Windows has no `add_signal_handler`, and its default loop would skip the page's limits.
-        signalled, sender = socket.socketpair()
-        with signalled, sender, asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        signals, sender = socket.socketpair()
+        with signals, sender:
             sender.setblocking(False)
             signal.set_wakeup_fd(sender.fileno())
             for number in stop_signals:
-                signal.signal(number, lambda *_: None)
+                signal.signal(number, lambda *_: setattr(self, "signalled", True))
             try:
-                runner.run(until_signal())
+                with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+                    runner.run(until_signal())
             finally:
                 signal.set_wakeup_fd(-1)
+                # Uvicorn swallows a signal that comes while the loop is closing.
+                self.signalled |= bool(select.select([signals], [], [], 0)[0])
 
     def start(self) -> None:
         """On the running loop."""
@@ -145,13 +151,20 @@ class Daemon:
         if interval_s := watchdog_interval_s():
             self._feed_watchdog(interval_s)
 
+    def check_running(self) -> None:
+        """Raises `Refused` if luxhw is on its way down. A restart would call a shutdown off."""
+        if self.between_runs:
+            raise Refused(say("luxhw is starting again. Wait a moment."))
+        if any(runner.board.showing == "shutdown" for runner in self.runners.values()):
+            raise Refused(say("The board is shutting down."))
+
     def restart(self, between: Callable[[], None] | None = None) -> None:
         """Soon closes the store and the hardware, calls `between`, and starts from the config."""
         self.between_runs = between or self.between_runs or (lambda: None)
         asyncio.get_running_loop().call_later(RESTART_AFTER_S, self._stopping.set)
 
     def stop(self) -> None:
-        notify("WATCHDOG=1" if self.between_runs else "STOPPING=1")
+        notify("WATCHDOG=1" if self.between_runs and not self.signalled else "STOPPING=1")
         gc.unfreeze()
         self._exits.close()
         for runner in self.runners.values():

@@ -16,7 +16,6 @@ from typing import TYPE_CHECKING, Any
 from luxhw.backup import STAGING
 from luxhw.board.preferences import Preferences
 from luxhw.board.ready import draw_ready
-from luxhw.config import overrides
 from luxhw.config.load import add_games, build_or_last_good, build_quickly
 from luxhw.config.model import Config
 from luxhw.config.source import Source
@@ -45,12 +44,16 @@ def run_daemon(
 ) -> None:
     """Runs until a signal. `serve` runs beside the boards; `mock` makes a config the demo's."""
     start_logging()
-    port, warnings, signals = 0, dict[str, str](), list[int]()
+    before: Daemon | None = None
+    warnings, signals = dict[str, str](), list[int]()
     while not signals:
         _on_stop_signal(lambda *_: sys.exit(0))
         with _started(config_path, state_dir, mock) as daemon:
-            daemon.port = daemon.port or port  # open pages must find it again
-            daemon.warnings |= warnings
+            if before:
+                daemon.port = daemon.port or before.port  # open pages must find it again
+                daemon.services.limits.carry_on(before.services.limits)
+                daemon.warnings |= warnings
+                before = None  # it may hold a whole backup
             try:
                 daemon.run(serve, STOP_SIGNALS)
             finally:
@@ -59,12 +62,14 @@ def run_daemon(
                 _on_stop_signal((lambda n, _: signals.append(n)) if restarts else signal.SIG_IGN)
         if daemon.between_runs is None:
             return
-        port, warnings = daemon.port, {}
+        before, warnings = daemon, {}
         try:
             daemon.between_runs()
         except (LuxError, OSError) as error:
             log.error("%s", error)
             warnings = {"restart": str(error)}
+        if daemon.signalled:
+            return
         notify("WATCHDOG=1")
 
 
@@ -97,6 +102,7 @@ def _started(
             hardware.lights.show(OutputStage(matrix).encode(canvas.frame()))
 
         from luxhw.board.saved_games import count_start
+        from luxhw.config import overrides
         from luxhw.daemon.daemon import Daemon
 
         preferences = Preferences(add_games(config, source), store)

@@ -16,7 +16,6 @@ from luxhw.backup.make import make_backup
 from luxhw.backup.restore import as_overrides, check, restore_from_page
 from luxhw.daemon.daemon import Daemon
 from luxhw.engine.rules import Json
-from luxhw.errors import Refused
 from luxhw.messages import say
 from luxhw.web.answers import Answer, HttpError
 
@@ -71,8 +70,7 @@ class BackupRoutes:
     async def restore(self, request: Request) -> Response:
         async with self._one_at_a_time:
             summary, job = await asyncio.to_thread(self._prepare, await _upload(request))
-        if self._daemon.between_runs:
-            raise Refused(say("luxhw is stopping."))
+        self._daemon.check_running()
         self._daemon.restart(job)
         return Answer(summary)
 

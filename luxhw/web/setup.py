@@ -186,10 +186,7 @@ class SetupRoutes:
         runners = self._daemon.runners
         if body.board not in runners:
             raise HTTPException(400, f"board: Use {' or '.join(runners)}.")
-        if self._daemon.between_runs:
-            raise Refused(say("luxhw is starting again. Wait a moment."))
-        if runners[body.board].board.showing == "shutdown":
-            raise Refused(say("The board is shutting down."))
+        self._daemon.check_running()
         return runners[body.board]
 
     def _borrow(self, runner: Runner, screen: Screen) -> None:

@@ -356,6 +356,16 @@ def test_with_no_date_a_spent_timer_renews_after_a_night(forest):
     assert wakes(forest)
 
 
+def test_a_restart_from_the_page_is_no_power_cut(forest):
+    spend_the_timer(forest)
+    forest.wait(HOUR)
+    limits = PlayLimits(forest.store)
+    limits.carry_on(forest.services.limits)
+    limits.count("forest", False, forest.now + HOUR)
+    assert limits.why_resting("forest") == "timer"
+    assert limits.status()["renews_in_s"] == pytest.approx(6 * HOUR, abs=MINUTE)
+
+
 def test_with_no_date_it_renews_half_an_hour_after_a_power_cut(forest):
     spend_the_timer(forest)
     forest.restart()

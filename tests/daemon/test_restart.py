@@ -5,14 +5,17 @@ import sys
 from contextlib import suppress
 
 import httpx
+import pytest
 
 from luxhw.config import overrides
 from luxhw.config.source import OVERRIDES, Source
 from tests.daemon_process import MOCK, DaemonProcess, eventually
 
+NINE_AT_NIGHT = 20_000 * 24 * 3600 + 21 * 3600
 PROGRAM = """
 import asyncio, os, pathlib, signal
 from luxhw.cli import main
+from luxhw.daemon import clock
 from luxhw.daemon.daemon import Daemon
 from luxhw.errors import LuxError
 from luxhw.store.card import lock_folder
@@ -30,13 +33,19 @@ def start(self, start=Daemon.start):
         self.restart(between)
     self.asker = asyncio.create_task(when_asked())
 
-Daemon.start = start
+def stop(self, stop=Daemon.stop):
+    stop(self)
+    {stopping}
+
+Daemon.start, Daemon.stop = start, stop
+clock.SYNCHRONISED = pathlib.Path("never")
 main()
 """
 
 
-def started(folder, between="pass"):
-    return DaemonProcess(folder, program=[sys.executable, "-c", PROGRAM.format(between=between)])
+def started(folder, between="pass", stopping="pass"):
+    program = PROGRAM.format(between=between, stopping=stopping)
+    return DaemonProcess(folder, program=[sys.executable, "-c", program])
 
 
 def restart(daemon):
@@ -47,15 +56,18 @@ def restart(daemon):
         daemon.status()
 
 
-def test_a_restart_takes_up_the_pages_change_on_the_same_port_and_keeps_the_game(tmp_path):
+def test_a_restart_takes_up_the_pages_change_and_keeps_the_port_the_game_and_the_time(tmp_path):
     with started(tmp_path) as daemon:
         body = {"mode": "lighthouse", "players": ["human", "human"]}
         daemon.api.post("/api/boards/forest/begin", json=body).raise_for_status()
+        body = {"bedtime": "19:30", "zone": "UTC", "now": NINE_AT_NIGHT}
+        daemon.api.post("/api/limits", json=body).raise_for_status()
         source = Source.read(daemon.config, daemon.state)
         overrides.keep(overrides.changed(source, {"forest.leds.width": 20}), daemon.state)
         restart(daemon)
         forest = daemon.status()["boards"]["forest"]
         assert (forest["width"], forest["mode"]) == (20, "lighthouse")
+        assert forest["resting"] == "bedtime"
         assert daemon.status()["warnings"] == []
 
         daemon.config.write_text(MOCK.replace("[arena]", "width = 18\n[arena]"))
@@ -72,9 +84,11 @@ def test_a_failure_between_the_runs_is_a_warning(tmp_path):
         assert daemon.status()["warnings"] == ["The card is full."]
 
 
-def test_a_signal_between_the_runs_lets_that_work_finish_then_stops(tmp_path):
-    between = f"os.kill(os.getpid(), {signal.SIGTERM.value}); pathlib.Path('done').touch()"
-    with started(tmp_path, between) as daemon:
+@pytest.mark.parametrize("when", ["stopping", "between"])
+def test_a_signal_during_a_restart_lets_its_work_finish_then_stops(tmp_path, when):
+    steps = {"stopping": "pass", "between": "pathlib.Path('done').touch()"}
+    steps[when] = f"os.kill(os.getpid(), {signal.SIGTERM.value}); {steps[when]}"
+    with started(tmp_path, **steps) as daemon:
         daemon.status()
         (tmp_path / "restart").touch()
         assert daemon.process.wait(60) == 0

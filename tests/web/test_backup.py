@@ -9,11 +9,12 @@ from playwright.sync_api import expect
 
 from luxhw.backup import STAGING, file, staging
 from luxhw.backup.restore import check, restore
+from luxhw.board.screens import Shutdown
 from luxhw.store.database import inspect
 from luxhw.web import limits
 from tests.backup.family import Family
 from tests.daemon_process import MOCK, DaemonProcess, luxhw
-from tests.web.served import OFFLINE
+from tests.web.served import OFFLINE, STILL
 
 
 @pytest.fixture
@@ -43,6 +44,21 @@ def test_a_bad_upload_is_refused(served):
         assert (answer.status_code, "backup" in answer.json()["error"]) == (status, True)
     assert served.daemon.between_runs is None
     assert served.http.get("/api/backup/replaced").status_code == 404
+
+
+def test_nothing_restarts_luxhw_while_any_board_is_shutting_down(served):
+    data = served.http.get("/api/backup").content
+    served.speed = STILL
+    served.on("arena", lambda board: board.show(Shutdown(lambda: None)))
+    for answer in (
+        served.http.post("/api/restore", content=data),
+        served.post("setup/size", board="forest", width=20, height=16),
+    ):
+        assert (answer.status_code, answer.json()) == (
+            409,
+            {"error": "The board is shutting down."},
+        )
+    assert served.daemon.between_runs is None
 
 
 def test_a_slow_upload_need_only_keep_coming(served, monkeypatch):
