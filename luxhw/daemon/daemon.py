@@ -43,6 +43,8 @@ log = logging.getLogger(__name__)
 SWITCH_INTERVAL_S = 0.001
 # Lets the answer to the request that asked for a restart get out.
 RESTART_AFTER_S = 0.3
+# Nothing feeds the watchdog during a restart, and a restore on a slow card may be part of it.
+RESTART_PATIENCE_S = 180
 
 
 class Daemon:
@@ -164,7 +166,8 @@ class Daemon:
         asyncio.get_running_loop().call_later(RESTART_AFTER_S, self._stopping.set)
 
     def stop(self) -> None:
-        notify("WATCHDOG=1" if self.between_runs and not self.signalled else "STOPPING=1")
+        restarts = self.between_runs and not self.signalled
+        notify(f"EXTEND_TIMEOUT_USEC={RESTART_PATIENCE_S * 10**6}" if restarts else "STOPPING=1")
         gc.unfreeze()
         self._exits.close()
         for runner in self.runners.values():
@@ -194,6 +197,8 @@ class Daemon:
 
     def _feed_watchdog(self, interval_s: float) -> None:
         """From the loop itself, so that a wedged loop is restarted."""
+        if self._stopping.is_set():  # it would take back the time that `stop` asks for
+            return
         notify("WATCHDOG=1")
         self._tell_systemd()
         asyncio.get_running_loop().call_later(interval_s, self._feed_watchdog, interval_s)

@@ -19,7 +19,7 @@ from luxhw.board.ready import draw_ready
 from luxhw.config.load import add_games, build_or_last_good, build_quickly
 from luxhw.config.model import Config
 from luxhw.config.source import Source
-from luxhw.daemon.systemd import notify, start_logging
+from luxhw.daemon.systemd import start_logging
 from luxhw.errors import LuxError
 from luxhw.hardware.assembly import Hardware
 from luxhw.light.canvas import Canvas
@@ -70,7 +70,6 @@ def run_daemon(
             warnings = {"restart": str(error)}
         if daemon.signalled:
             return
-        notify("WATCHDOG=1")
 
 
 def _on_stop_signal(handler: Callable[[int, Any], object] | signal.Handlers) -> None:

@@ -1,6 +1,7 @@
 """The real command, with a restart that a test can ask for by a signal."""
 
 import signal
+import socket
 import sys
 from contextlib import suppress
 
@@ -43,9 +44,9 @@ main()
 """
 
 
-def started(folder, between="pass", stopping="pass"):
+def started(folder, between="pass", stopping="pass", **options):
     program = PROGRAM.format(between=between, stopping=stopping)
-    return DaemonProcess(folder, program=[sys.executable, "-c", program])
+    return DaemonProcess(folder, program=[sys.executable, "-c", program], **options)
 
 
 def restart(daemon):
@@ -82,6 +83,20 @@ def test_a_failure_between_the_runs_is_a_warning(tmp_path):
         daemon.status()
         restart(daemon)
         assert daemon.status()["warnings"] == ["The card is full."]
+
+
+def test_the_watchdog_is_told_to_wait_until_the_next_run_is_ready(tmp_path):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(f"\0{tmp_path.name}-{id(systemd)}")
+        systemd.settimeout(60)
+        env = {"NOTIFY_SOCKET": f"@{tmp_path.name}-{id(systemd)}", "WATCHDOG_USEC": "100000"}
+        with started(tmp_path, env=env):
+            (tmp_path / "restart").touch()
+            heard = []
+            while heard.count("READY=1") < 2:
+                heard.append(systemd.recv(4096).decode())
+    meanwhile = heard[heard.index("EXTEND_TIMEOUT_USEC=180000000") :]
+    assert not {"WATCHDOG=1", "STOPPING=1"} & set(meanwhile)
 
 
 @pytest.mark.parametrize("when", ["stopping", "between"])
