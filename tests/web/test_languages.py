@@ -45,7 +45,7 @@ def test_the_page_changes_the_households_language_and_then_its_own(served, visit
     page = visit(served).page
     for number, code in enumerate(("de", "fr")):
         page.locator(".tools button").last.dispatch_event("click")
-        page.locator("select.language").nth(number).select_option(code)
+        page.locator("select").nth(number).select_option(code)
         expect(page.locator("html")).to_have_attribute("lang", code)
         expect(page.locator(".prompt")).to_have_text(ASLEEP.render(translations(code)))
     assert served.get("settings")["play.language"] == "de"

@@ -7,7 +7,7 @@ import { button } from "../games/parts.js";
 import { loadStatus } from "../link.js";
 import { Watched } from "../watched.js";
 import { language, say, sayCount } from "../words.js";
-import { attempt } from "./sheet.js";
+import { attempt, list } from "./sheet.js";
 
 /**
  * @typedef {object} Limits
@@ -56,24 +56,12 @@ export function limits() {
    * @param {(value: Value) => string} inWords
    * @param {string} [off] The name of having none, if that is allowed.
    */
-  function list(label, key, usual, inWords, off) {
+  function limit(label, key, usual, inWords, off) {
     const current = /** @type {Value | null} */ (watched.value?.[key]);
     // A script may have set another.
     const values = current === null || usual.includes(current) ? usual : [current, ...usual];
-    /** @param {{ target: HTMLSelectElement }} event */
-    const onchange = ({ target }) =>
-      change({ [key]: values.find((value) => String(value) === target.value) ?? null });
-    return h(
-      "label.row",
-      null,
-      h("span", null, label),
-      h(
-        "select",
-        { value: current ?? "", onchange },
-        off && h("option", { value: "" }, off),
-        values.map((value) => h("option", { key: value, value }, inWords(value))),
-      ),
-    );
+    const names = [...(off ? [[null, off]] : []), ...values.map((value) => [value, inWords(value)])];
+    return list(label, names, current, (/** @type {Value | null} */ value) => change({ [key]: value }));
   }
 
   /** @param {Limits} now */
@@ -89,9 +77,9 @@ export function limits() {
           { primary: now.left_s === 0 },
         ),
       ),
-    list(say("Play time each day"), "minutes", MINUTES, minutesInWords, say("No limit")),
-    list(say("Bedtime"), "bedtime", quarterHours(17, 7), timeInWords, say("No bedtime")),
-    now.bedtime && list(say("Play again from"), "morning", quarterHours(5, 11), timeInWords),
+    limit(say("Play time each day"), "minutes", MINUTES, minutesInWords, say("No limit")),
+    limit(say("Bedtime"), "bedtime", quarterHours(17, 7), timeInWords, say("No bedtime")),
+    now.bedtime && limit(say("Play again from"), "morning", quarterHours(5, 11), timeInWords),
     (now.bedtime || now.minutes) && [
       boardTime(now),
       (!now.time || now.zone !== ownZone()) && button(say("Use this device's time"), () => change({})),

@@ -7,7 +7,7 @@ import { CUES, playCue, unlock, wants } from "../sound.js";
 import { ownVoice, speak } from "../voice.js";
 import { Watched } from "../watched.js";
 import { chooseOwnLanguage, language, languageName, ownLanguage, say } from "../words.js";
-import { attempt, options } from "./sheet.js";
+import { attempt, list, options } from "./sheet.js";
 
 const percent = new Intl.NumberFormat(language, { style: "percent" });
 const PERCENT = { min: 0.05, max: 1, step: 0.05, words: percent.format };
@@ -114,16 +114,7 @@ export function settings() {
 
 function languageList(label, none, current, pick) {
   const names = [none, ...app.status.languages.map((code) => [code, languageName(code)])];
-  return h(
-    "label.row",
-    null,
-    h("span", null, label),
-    h(
-      "select.language",
-      { value: current, onchange: ({ target }) => pick(target.value) },
-      names.map(([value, name]) => h("option", { key: value, value }, name)),
-    ),
-  );
+  return list(label, names, current, pick);
 }
 
 function toggle(label, name, on, sample = () => {}) {

@@ -5,7 +5,7 @@ import { h, range } from "../dom.js";
 import { keyName } from "../keys.js";
 import { say } from "../words.js";
 import { act, answers, rootNotes, state } from "./setup-parts.js";
-import { options } from "./sheet.js";
+import { list, options } from "./sheet.js";
 
 /**
  * @typedef {import("./setup-parts.js").Way} Way
@@ -78,7 +78,7 @@ function sizeStep(name, board, way) {
     change(size, sides().includes(size.lights_per_cell) ? {} : { lights_per_cell: 1 });
   };
   /** @param {string} label @param {"width" | "height"} key */
-  const count = (label, key) => list(label, range(32, 1), size[key], (value) => resize({ [key]: value }));
+  const count = (label, key) => numbers(label, range(32, 1), size[key], (value) => resize({ [key]: value }));
   /** @param {string} side */
   const square = (side) => resize({ width: +side, height: +side, lights_per_cell: +side > 16 ? 2 : 1 });
   /** @param {number[]} all */
@@ -118,7 +118,7 @@ function sizeStep(name, board, way) {
           options(say("Usual sizes"), squares(usual), size.width === size.height && size.width, square),
           count(say("Lights across"), "width"),
           count(say("Lights down"), "height"),
-          list(say("Lights to a game's square"), sides(), size.lights_per_cell, (side) => resize({ lights_per_cell: side }), squares(sides())),
+          numbers(say("Lights to a game's square"), sides(), size.lights_per_cell, (side) => resize({ lights_per_cell: side }), squares(sides())),
           h("label.row", null, h("span", null, say("From light to light, in mm")), pitch()),
         ),
       ),
@@ -131,17 +131,8 @@ function sizeStep(name, board, way) {
  * @param {string} label @param {number[]} values @param {number} current
  * @param {(value: number) => void} pick @param {Record<number, string>} [names]
  */
-const list = (label, values, current, pick, names = {}) =>
-  h(
-    "label.row",
-    null,
-    h("span", null, label),
-    h(
-      "select",
-      { value: current, onchange: (/** @type {{ target: HTMLSelectElement }} */ { target }) => pick(+target.value) },
-      values.map((value) => h("option", { key: value, value }, names[value] ?? value)),
-    ),
-  );
+const numbers = (label, values, current, pick, names = {}) =>
+  list(label, values.map((value) => [value, names[value] ?? value]), current, pick);
 
 /** The daemon's test, if it is this one. @param {string} name @param {string} kind */
 function checkOf(name, kind) {
@@ -236,8 +227,8 @@ function wiringStep(name, board, way) {
         ".stack",
         null,
         h("p", null, say("For a single panel, or for strips, leave this as it is.")),
-        list(say("Lights across"), parts(board.width), chosen.width, (width) => change(chosen, { width })),
-        list(say("Lights down"), parts(board.height), chosen.height, (height) => change(chosen, { height })),
+        numbers(say("Lights across"), parts(board.width), chosen.width, (width) => change(chosen, { width })),
+        numbers(say("Lights down"), parts(board.height), chosen.height, (height) => change(chosen, { height })),
       ),
     ),
     answers(back, false, [say("Next"), () => answer(`${chosen.width}x${chosen.height}`)]),

@@ -69,6 +69,18 @@ export function options(label, names, current, choose) {
   );
 }
 
+/** A row with a drop-down list. `names` holds a `[value, name]` for each choice. */
+export function list(label, names, current, choose) {
+  const onchange = ({ target }) => choose(names[target.selectedIndex][0]);
+  const option = ([value, name]) => h("option", { key: value, value: value ?? "" }, name);
+  return h(
+    "label.row",
+    null,
+    h("span", null, label),
+    h("select", { value: current ?? "", onchange }, names.map(option)),
+  );
+}
+
 export function drawSheet() {
   if (!app.sheet) {
     forgetPin();
