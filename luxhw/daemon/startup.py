@@ -20,6 +20,7 @@ from luxhw.config.load import add_games, build_or_last_good, build_quickly
 from luxhw.config.model import Config
 from luxhw.config.source import Source
 from luxhw.daemon.systemd import start_logging
+from luxhw.engine.installed import installed
 from luxhw.errors import LuxError
 from luxhw.hardware.assembly import Hardware
 from luxhw.light.canvas import Canvas
@@ -63,6 +64,7 @@ def run_daemon(
         if daemon.between_runs is None:
             return
         before, warnings = daemon, {}
+        installed.cache_clear()  # a game that was given up may suit the new config
         try:
             daemon.between_runs()
         except (LuxError, OSError) as error:

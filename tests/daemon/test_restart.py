@@ -1,4 +1,4 @@
-"""The real command, with a restart that a test can ask for by a signal."""
+"""The real command, with a restart that a test can ask for by making a file."""
 
 import signal
 import socket
@@ -108,3 +108,12 @@ def test_a_signal_during_a_restart_lets_its_work_finish_then_stops(tmp_path, whe
         (tmp_path / "restart").touch()
         assert daemon.process.wait(60) == 0
         assert (tmp_path / "done").exists()
+
+
+def test_a_game_that_was_given_up_gets_another_try(tmp_path):
+    give_up = "from luxhw.engine.installed import installed; installed().give_up('lighthouse', '')"
+    program = give_up + PROGRAM.format(between="pass", stopping="pass")
+    with DaemonProcess(tmp_path, program=[sys.executable, "-c", program]) as daemon:
+        assert "lighthouse" not in daemon.api.get("/api/boards/forest/modes").text
+        restart(daemon)
+        assert "lighthouse" in daemon.api.get("/api/boards/forest/modes").text
