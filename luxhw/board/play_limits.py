@@ -124,6 +124,8 @@ class PlayLimits:
     def change(self, settings: LimitSettings) -> None:
         if settings.bedtime != self.settings.bedtime:
             self._up_until = 0
+        if settings.minutes != self.settings.minutes:  # no more is left than the new allowance
+            self._played_s = max(self._played_s, 0)
         self.settings = settings
         self._store.put("limits", settings.model_dump())
         self._update()

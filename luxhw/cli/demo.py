@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     type=click.Path(path_type=Path),
     default=places.demo_state_dir,
     metavar="DIR",
-    help="Where the demo saves its games. Default: in your home folder.",
+    help="Where the demo saves its games. Default: ~/.local/state/luxhw/demo.",
 )
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 def command(config_path: Path | None, port: int | None, state_dir: Path, no_browser: bool) -> None:

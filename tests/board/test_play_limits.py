@@ -302,6 +302,13 @@ def test_the_parents_keys_grant_a_quarter_of_an_hour_unless_there_is_a_pin(fores
     assert left_s(forest) == pytest.approx(15 * MINUTE, abs=2)
 
 
+def test_a_new_allowance_ends_what_was_granted_beyond_it(forest):
+    spend_the_timer(forest)
+    forest.services.limits.grant(5 * HOUR)
+    limit(forest, minutes=15)
+    assert left_s(forest) == 15 * MINUTE
+
+
 def test_more_time_in_a_last_turn_calls_the_end_off(forest):
     forest.press("green")
     leave(forest, 0)

@@ -176,10 +176,11 @@ def test_a_parent_sets_a_timer_grants_more_and_locks_a_board(pi, visit):
     expect(page.locator(".time-warning")).to_have_text("Time is up. Finish your turn.")
     skip(pi, 121)
     expect(phone.prompt).to_have_text("Play time is over. Good night!")
-    phone.tap("15 more minutes")
+    phone.button("15 more minutes").dblclick(delay=100)
     forest = sheet.get_by_role("group", name="Forest")
     expect(sheet).to_contain_text("15 minutes are left.")
     phone.tap(forest.get_by_role("button", name="Lock"))
     expect(forest).to_contain_text("Locked")
+    assert pi.get("limits")["left_s"] == 15 * 60, "a double tap grants once"
     assert not phone.spills()
     assert board_status(pi, "locked", "resting") == (True, "lock")

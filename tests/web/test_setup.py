@@ -4,6 +4,7 @@ import re
 import socket
 
 import pytest
+from playwright.sync_api import expect
 
 from luxhw.board.key_check import unswapped
 from luxhw.config.load import build, load_config, parse_config
@@ -224,3 +225,13 @@ def test_a_page_that_is_closed_to_the_network_gets_no_code(tmp_path):
     (config := tmp_path / "luxhw.toml").write_text("")
     said = luxhw("pair", "--config", config, "--state-dir", tmp_path).stdout
     assert 'network = "home"' in said and not (tmp_path / install_code.FILE_NAME).exists()
+
+
+def test_a_set_up_that_was_left_goes_on_at_its_step(served, visit):
+    phone = visit(served, "phone")
+    for name in ("Parents", "Set-up", "The kit"):
+        phone.tap(name)
+    phone.page.reload()
+    for name in ("Parents", "Set-up", "Go on"):
+        phone.tap(name)
+    expect(phone.page.locator("dialog")).to_contain_text("Print the overlays")

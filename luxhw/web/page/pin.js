@@ -75,6 +75,9 @@ async function unlock(event) {
   set();
 }
 
+const resetCommand = () =>
+  /** @type {any} */ (app).status?.demo ? "luxhw reset-pin --state-dir ~/.local/state/luxhw/demo" : "sudo luxhw reset-pin";
+
 /** @param {() => void} then Called after each try. */
 export const pinForm = (then) =>
   h(
@@ -83,7 +86,7 @@ export const pinForm = (then) =>
     h("label.stack", null, say("Type the parents' PIN"), pinField("pin")),
     h("p.trouble", { role: "alert" }, trouble),
     h("button.primary", null, checking ? say("Checking…") : say("Unlock")),
-    h("small", null, say("Forgotten? Run this on the Pi:"), h("code", null, "sudo luxhw reset-pin")),
+    h("small", null, say("Forgotten? Run this on the Pi:"), h("code", null, resetCommand())),
   );
 
 function lock() {

@@ -1,7 +1,7 @@
 // The play timer and the bedtime, and each board's sleep and lock.
 
 import { ask } from "../api.js";
-import { app } from "../app.js";
+import { app, set } from "../app.js";
 import { h, range } from "../dom.js";
 import { button } from "../games/parts.js";
 import { loadStatus } from "../link.js";
@@ -22,7 +22,7 @@ import { attempt, list } from "./sheet.js";
 /** @typedef {{ title: string, screen: string, locked: boolean, resting: string | null }} Board */
 
 const MORE_MINUTES = 15;
-const MINUTES = [15, 30, 45, 60, 90, 120, 180];
+const MINUTES = [5, 10, 15, 30, 45, 60, 90, 120, 180];
 const clock = new Intl.DateTimeFormat(language, { timeStyle: "short", timeZone: "UTC" });
 /** @type {{ status: any }} */
 const page = app;
@@ -47,6 +47,13 @@ export function limits() {
     });
   /** @param {Partial<Limits>} changes */
   const change = (changes) => write("limits", { ...changes, zone: ownZone() });
+  // Each grant changes what the button means, so that a double tap gives only one.
+  let grants = 0;
+  const grant = () => {
+    grants += 1;
+    set();
+    return write("limits/more", { minutes: MORE_MINUTES });
+  };
 
   /**
    * @template {string | number} Value
@@ -69,13 +76,9 @@ export function limits() {
     now.left_s !== null &&
       h(
         ".row.panel",
-        null,
+        { "data-means": `grant ${grants}` },
         h("span", { role: "status" }, h("b", null, timeLeft(now.left_s)), renewal(now.renews_in_s)),
-        button(
-          sayCount("One more minute", "{count} more minutes", MORE_MINUTES),
-          () => write("limits/more", { minutes: MORE_MINUTES }),
-          { primary: now.left_s === 0 },
-        ),
+        button(sayCount("One more minute", "{count} more minutes", MORE_MINUTES), grant, { primary: now.left_s === 0 }),
       ),
     limit(say("Play time each day"), "minutes", MINUTES, minutesInWords, say("No limit")),
     limit(say("Bedtime"), "bedtime", quarterHours(17, 7), timeInWords, say("No bedtime")),
@@ -90,7 +93,7 @@ export function limits() {
       null,
       page.status.pin
         ? say("A lock outlasts a pulled plug. To pair another device, hold green or 0.")
-        : say("A lock outlasts a pulled plug. With no PIN, holding red and blue (or 4 and 6) for ten seconds unlocks a board, or gives it 15 more minutes."),
+        : say("A lock outlasts a pulled plug. With no PIN, holding a board's own red and blue (or 4 and 6) for ten seconds unlocks it, or gives it 15 more minutes."),
     ),
   ];
   return { watched, describe };

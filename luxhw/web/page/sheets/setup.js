@@ -250,9 +250,11 @@ function verdictStep(way) {
 
 /** The page under For parents. */
 export function setup() {
+  const begun = (page.choices.setupStep ?? "language") !== "language";
   const describe = () => [
     h("p", null, say("Run the whole set-up again, or one step of it. No game is lost.")),
-    h("button.primary", { onclick: () => openSetup("language") }, say("Start the set-up")),
+    begun && h("button.primary", { onclick: () => openSetup() }, say("Go on")),
+    h("button", { is: { primary: !begun }, onclick: () => openSetup("language") }, say("Start the set-up")),
     h(
       ".choices",
       null,
