@@ -88,7 +88,7 @@ class WifiPassword(Screen):
         return self.name, self._stage
 
     def next_due(self) -> float | None:
-        return self.now + 0.125 if self._stage == "open" else self.now
+        return self.now + GAP_S / 2
 
 
 def _draw_password(canvas: Canvas, password: str, shown_s: float) -> None:

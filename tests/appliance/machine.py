@@ -143,8 +143,9 @@ class Machine:
     def choose(self, label):
         items = self.view()["items"]
         assert label in items, items
-        for _ in range((items.index(label) - items.index(self.view()["item"])) % len(items)):
-            self.tap_for_a_change("blue")
+        ahead = (items.index(label) - items.index(self.view()["item"])) % len(items)
+        for key in min(["blue"] * ahead, ["red"] * (len(items) - ahead), key=len):
+            self.tap_for_a_change(key)
         self.tap_for_a_change("green")
 
     def leds(self, which="tail"):

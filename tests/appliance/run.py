@@ -14,6 +14,7 @@ from serial import Serial
 
 from luxhw import __version__
 from luxhw.hardware.arduino.protocol import BAUD, FIRMWARE
+from tests.appliance import wifi
 from tests.appliance.card import AS_PARENT, CLONE, INSTALL, RIG, Card, cached_root
 from tests.appliance.machine import Machine, wait_for
 from tests.appliance.steps import require, take, workplace
@@ -38,6 +39,7 @@ ON_A_PI = f"LD_PRELOAD={RIG}/pi/pi-rig.so PI_RIG=/run/pi"
 OFFLINE = f"PIP_NO_INDEX=1 PIP_FIND_LINKS={RIG}/wheels"
 CONFIG = "/etc/luxhw/luxhw.toml"
 RELEASES = "readlink /opt/luxhw/current; ls /opt/luxhw/releases"
+JOINED_NETWORK = r"/luxhw-[0-9a-f-]+\.nmconnection"
 POWER_CUTS = 30
 NEXT_VERSION = f"{__version__}.1"
 
@@ -50,7 +52,7 @@ def the_installer_sets_up_a_fresh_card(card):
     assert "+ dtparam=spi=on" in card.sh(f"{INSTALL} --dry-run")
     assert card.sh(everything) == before
 
-    said = card.install("--network home")
+    said = card.install("--hotspot yes")
     assert "A reboot is due" in said and ".local:8080/" in said
     card.path("/root/code").write_text("".join(re.findall(r"(\d{4}) (\d{4}) (\d{4})", said)[-1]))
     assert "\ndtparam=spi=on\n" in card.path("/boot/firmware/config.txt").read_text()
@@ -250,7 +252,10 @@ def the_installing_user_needs_no_sudo(pi):
     report = json.loads(pi.sh(f"{ON_A_PI} {AS_PARENT} luxhw doctor --json"))
     for findings in (report["findings"], pi.get("/api/health")["findings"]):
         # The shim fakes no voltage sensor. The crash is the watchdog's kill, from before the cut.
-        assert {f["check"] for f in findings if f["cure"]} == {"power", "crash"}, findings
+        # The hotspot was allowed before the upgrade, and NetworkManager is not running yet.
+        assert {f["check"] for f in findings if f["cure"]} == {"power", "crash", "hotspot"}, (
+            findings
+        )
 
 
 def an_upgrade_keeps_the_config_and_the_game(pi):
@@ -299,7 +304,8 @@ def uninstalling_leaves_only_the_config_and_the_games(pi):
     traces = "find /boot /etc /opt /usr/local /var/lib -maxdepth 4 -name '*luxhw*' -prune"
     pi.sh("rm -r /etc/systemd/system/luxhw.service.d")  # the rig's
     assert "A reboot is due" in pi.sh("/opt/luxhw/current/systemd/install.sh --uninstall")
-    assert pi.sh(traces).split() == ["/etc/luxhw", "/var/lib/luxhw"]
+    left = [path for path in pi.sh(traces).split() if not re.search(JOINED_NETWORK, path)]
+    assert left == ["/etc/luxhw", "/var/lib/luxhw"]
     assert pi.unit("ActiveState") == "inactive"
     pi.sh("test -s /var/lib/luxhw/luxhw.db")
     pi.sh("grep luxhw /etc/passwd /etc/group", status=1)
@@ -346,6 +352,7 @@ UNDER_QEMU = (
     an_upgrade_that_does_not_start_is_rolled_back,
     an_arduino_plugged_in_after_boot_plays,
     a_usb_keyboard_is_learnt_and_comes_and_goes,
+    *wifi.STEPS,
     uninstalling_leaves_only_the_config_and_the_games,
 )
 
@@ -362,6 +369,7 @@ def main():
         card = Card(cached_root("bookworm-amd64", BOOTSTRAP), folder, log)
         take([step for step in IN_CHROOT if step in chosen], card)
         card.add_rig()
+        card.sh("systemctl disable NetworkManager wpa_supplicant")  # until the Wi-Fi steps
         card.make_boots_quick()
         pi = Machine(card.root, card.image(), log)
         try:
