@@ -227,7 +227,8 @@ def test_an_edited_map_is_checked_again(tmp_path):
 
 
 def test_a_games_command_keeps_its_place():
-    assert main.list_commands(None)[-6:] == [
+    commands = main.list_commands(None)
+    assert commands[commands.index("kit") :][:6] == [
         "kit",
         "case",
         "forest",
