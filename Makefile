@@ -4,7 +4,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo voice test lint lint-scripts bench soak test-appliance test-arm test-voice pictures catalogues clean
+.PHONY: demo voice test lint lint-scripts bench soak test-appliance test-upgrade test-arm test-voice pictures catalogues clean
 
 demo: $(VENV)/.run
 	$(BIN)/luxhw demo $(ARGS)
@@ -37,6 +37,9 @@ soak: $(VENV)/.test
 
 test-appliance: $(VENV)/.test
 	$(BIN)/python -m tests.appliance.run $(ARGS)
+
+test-upgrade: $(VENV)/.test
+	$(BIN)/python -m tests.appliance.first_release
 
 test-arm: $(VENV)/.test
 	$(BIN)/python -m tests.arm.run

@@ -102,8 +102,7 @@ def the_printed_code_pairs_and_the_set_up_keeps_a_change(pi):
     assert "token" in pi.api("pair", code)
     assert "has been used" in pi.api("pair", code)["error"]
     assert pi.get("/api/status")["setup_due"]
-    fetch = "urlopen('http://localhost:8080/api/setup/kit', b'{}').read(4)"
-    assert "%PDF" in pi.sh(f'python3 -c "from urllib.request import urlopen; print({fetch})"')
+    assert "%PDF" in _post(pi, "setup/kit", "b'{}'")
 
     assert colours()["check"]["showing"]
     assert colours("red", "green", "blue", "red")["restarting"]
@@ -258,6 +257,25 @@ def the_installing_user_needs_no_sudo(pi):
         )
 
 
+def a_backup_is_restored_by_the_page_and_by_root(pi):
+    def unfinished_games():
+        return pi.sql("SELECT data FROM games WHERE status = 'unfinished'")
+
+    games, pid = unfinished_games(), pi.unit("MainPID")
+    pi.sh("luxhw backup --out /root/ours.luxhw")
+    pi.api("settings", {"key": "forest.leds.brightness", "value": 0.1})
+    _post(pi, "restore", "open('/root/ours.luxhw', 'rb').read()")
+    wait_for(lambda: pi.get("/api/restore/last").get("restarting") is False, "the restart")
+    assert pi.get("/api/settings")["forest.leds.brightness"] == 0.3
+    assert (unfinished_games(), pi.unit("MainPID")) == (games, pid)
+
+    pi.sh("luxhw restore /var/lib/luxhw/before-restore-1.luxhw")
+    assert pi.get("/api/settings")["forest.leds.brightness"] == 0.1
+    assert pi.get("/api/status")["warnings"] == [] and unfinished_games() == games
+    assert pi.sh("find /var/lib/luxhw ! -user luxhw") == ""
+    _resumed_game(pi)
+
+
 def an_upgrade_keeps_the_config_and_the_game(pi):
     state, old = pi.view()["play"]["state"], pi.sh(RELEASES)
     _go_dark(pi)
@@ -314,6 +332,12 @@ def uninstalling_leaves_only_the_config_and_the_games(pi):
     assert pi.sh(traces) == ""
 
 
+def _post(pi, path, body):
+    """For a body or an answer that is no JSON. `body` is Python, and is run in the guest."""
+    fetch = f"urlopen('http://127.0.0.1:8080/api/{path}', {body}).read(200)"
+    return pi.sh(f'python3 -c "from urllib.request import urlopen; print({fetch})"')
+
+
 def _go_dark(pi):
     """The rig keeps every frame in /run, which minutes of a game would fill."""
     pi.open_menu()
@@ -346,6 +370,7 @@ UNDER_QEMU = (
     no_frame_goes_out_on_a_core_clock_that_can_move,
     a_frozen_daemon_is_restarted_by_the_watchdog,
     a_game_is_intact_after_the_plug_is_pulled,
+    a_backup_is_restored_by_the_page_and_by_root,
     an_upgrade_keeps_the_config_and_the_game,
     the_buttons_shut_the_pi_down,
     the_installing_user_needs_no_sudo,

@@ -1,0 +1,103 @@
+"""Installs release 0.1.0, leaves every game in progress, and upgrades it while it runs.
+
+Run it as root, with `make test-upgrade`.
+"""
+
+import re
+import subprocess
+import sys
+import traceback
+
+from luxhw import __version__
+from tests.appliance.card import CLONE, INSTALL, REPO, Card, cached_root
+from tests.appliance.machine import Machine, wait_for
+from tests.appliance.run import BOOTSTRAP, CONFIG, OFFLINE, ON_A_PI, PROGRAMS
+from tests.appliance.steps import require, take, workplace
+
+COMMIT, OLD_CLONE = "a73de88", "/home/parent/first-release"
+GAMES = {"luxantis": "forest", "lightbringer": "arena", "lighthouse": "forest"}
+RECORDS = "SELECT mode, status, json_extract(data, '$.record') FROM games ORDER BY id"
+
+
+def the_first_release_installs(card):
+    card.path(OLD_CLONE).mkdir()
+    files = subprocess.check_output(["git", "-C", REPO, "archive", COMMIT])
+    subprocess.run(["tar", "-x", "-C", card.path(OLD_CLONE)], input=files, check=True)
+    card.sh(f"{INSTALL.replace(CLONE, OLD_CLONE)} --network home")
+    card.sh(f"""sed -i 's/^port = "auto"/port = "mock"/' {CONFIG}""")
+    # The guest has no network, so it gets beforehand what the upgrade would ask apt for.
+    for command in re.findall("would run: (.*apt-get install.*)", card.sh(f"{INSTALL} --dry-run")):
+        card.sh(command)
+
+
+def its_games_go_on_after_an_upgrade(pi):
+    def waiting_for_a_person(board):
+        def state():
+            play = pi.get(f"/api/boards/{board}/view")["play"]
+            if play["waits_for"] and not play["can_act"]:
+                pi.api(f"boards/{board}/press", {"key": play["waits_for"]})
+            return play["can_act"] and play["state"]
+
+        return wait_for(state, f"a person's turn on the {board}")
+
+    pi.plug_in()
+    assert pi.get("/api/status")["version"] == "0.1.0"
+    pi.api("settings", {"key": "forest.leds.brightness", "value": 0.2})
+    states = {}
+    for mode, board in GAMES.items():
+        seats = {"players": ["ordinary", "human"], "names": ["", "Zoë"]}
+        assert "error" not in pi.api(f"boards/{board}/begin", {"mode": mode, **seats})
+        states[mode] = waiting_for_a_person(board)
+    pi.open_menu()
+    pi.choose("Sleep")
+    records, config = pi.sql(RECORDS), pi.sh(f"cat {CONFIG}")
+    assert [record[:2] for record in records] == [[mode, "unfinished"] for mode in GAMES]
+
+    pi.sh(f"{ON_A_PI} {OFFLINE} {INSTALL}")
+    status = pi.get("/api/status")
+    assert (status["version"], status["warnings"]) == (__version__, []), status
+    assert status["boards"]["forest"]["brightness"] == 0.2
+    assert (pi.sql(RECORDS), pi.sh(f"cat {CONFIG}")) == (records, config)
+
+    pi.sh("sync")
+    pi.pull_the_plug()
+    pi.plug_in()
+    assert pi.get("/api/status")["boards"]["forest"]["fault"] is None
+    pi.tap_for_a_change("green")
+    wait_for(lambda: pi.view()["screen"] == "game" and any(pi.leds()), "green to wake the game")
+    for mode, board in GAMES.items():
+        assert "error" not in pi.api(f"boards/{board}/resume", {"mode": mode})
+        state, old = waiting_for_a_person(board), states[mode]
+        assert sorted(state["legal"]) == sorted(old.pop("legal"))
+        assert _says_all_of(old, state), (old, state)
+        assert pi.get(f"/api/boards/{board}/view")["play"]["seats"][1]["name"] == "Zoë"
+
+
+def _says_all_of(old, new):
+    """Answers may gain fields."""
+    if isinstance(old, dict):
+        return all(_says_all_of(old[key], new[key]) for key in old)
+    if isinstance(old, list):
+        return len(old) == len(new) and all(map(_says_all_of, old, new))
+    return old == new
+
+
+def main():
+    require(PROGRAMS, "test-upgrade")
+    with workplace() as (folder, log):
+        card = Card(cached_root("bookworm-amd64", BOOTSTRAP), folder, log)
+        take([the_first_release_installs], card)
+        card.add_rig()
+        card.make_boots_quick()
+        pi = Machine(card.root, card.image(), log)
+        try:
+            take([its_games_go_on_after_an_upgrade], pi)
+        except AssertionError:
+            traceback.print_exc()
+            sys.exit(pi.sh("journalctl -u luxhw -n 40"))
+        finally:
+            pi.pull_the_plug()
+
+
+if __name__ == "__main__":
+    main()
