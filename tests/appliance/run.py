@@ -111,6 +111,7 @@ def the_printed_code_pairs_and_the_set_up_keeps_a_change(pi):
     assert pi.unit("MainPID") == pid
     assert 'colour_order = "rgb"' in pi.sh(f"luxhw check-config {CONFIG}")
     pi.sh("rm /var/lib/luxhw/overrides.json; systemctl restart luxhw")
+    assert pi.get("/api/status")["warnings"] == []
 
 
 def no_frame_goes_out_on_a_core_clock_that_can_move(pi):
