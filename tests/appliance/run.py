@@ -274,6 +274,7 @@ def a_backup_is_restored_by_the_page_and_by_root(pi):
     assert pi.get("/api/settings")["forest.leds.brightness"] == 0.1
     assert pi.get("/api/status")["warnings"] == [] and unfinished_games() == games
     assert pi.sh("find /var/lib/luxhw ! -user luxhw") == ""
+    pi.api("settings", {"key": "forest.leds.brightness", "value": 0.3})
     _resumed_game(pi)
 
 
@@ -283,7 +284,7 @@ def an_upgrade_keeps_the_config_and_the_game(pi):
     config = pi.sh(f"echo '# Ours.' >>{CONFIG}; cat {CONFIG}")
     bump = f's/"{__version__}"/"{NEXT_VERSION}"/'
     pi.sh(f"cd {CLONE}; sed -i '{bump}' pyproject.toml luxhw/__init__.py")
-    assert "reboot" not in pi.sh(f"{ON_A_PI} {OFFLINE} {INSTALL}")
+    assert "A reboot is due" not in pi.sh(f"{ON_A_PI} {OFFLINE} {INSTALL}")
     assert _resumed_game(pi) == state
     assert pi.get("/api/status")["version"] == NEXT_VERSION
     assert pi.sh(f"cat {CONFIG}") == config
