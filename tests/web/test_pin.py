@@ -104,7 +104,7 @@ def test_the_pin_is_changed_and_removed_and_never_told(tablet, tmp_path, caplog)
 
 
 def test_a_card_that_takes_no_write_leaves_the_old_pin(tablet, monkeypatch):
-    def full(path, data):
+    def full(path, data, mode):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(pin_file, "write_whole", full)
