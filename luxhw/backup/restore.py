@@ -153,7 +153,7 @@ def as_overrides(checked: Checked, path: Path) -> tuple[Source, dict[str, Any]]:
         file = Source(path, read_text(path) if path.exists() else "")
         values = dict.fromkeys(settings_of(file.document().data))
         values |= json.loads(json.dumps(settings_of(packed.document().data), default=str))
-        closed = overrides.why_root(file, overrides.changed(file, values))
+        closed = overrides.needing_root(file, overrides.changed(file, values))
         allowed = {key: value for key, value in values.items() if key not in closed}
         source = overrides.changed(file, allowed, packed.files)
         config = build(source)

@@ -15,7 +15,6 @@ from luxhw.config.document import Document
 from luxhw.config.model import Config
 from luxhw.config.source import OVERRIDES, Source, is_open, look_up, text_on_card
 from luxhw.errors import LuxError
-from luxhw.messages import Message, say
 from luxhw.wholefile import write_whole
 
 
@@ -33,19 +32,15 @@ def changed(
     return replace(source, files={}, overrides=overrides, page_files=page_files)
 
 
-def why_root(source: Source, wanted: Source) -> dict[str, Message]:
-    """The changes that the page may not make. `keep` leaves them out."""
-    data, defaults, reasons = source.document().data, Config().model_dump(), {}
+def needing_root(source: Source, wanted: Source) -> list[str]:
+    """The changed keys that the page may not set. `keep` leaves them out."""
+    data, defaults, keys = source.document().data, Config().model_dump(), []
     for key, value in wanted.overrides.items():
         default = look_up(defaults, key)
         before, after = (default if v is None else v for v in (look_up(data, key), value))
         if before != after and not is_open(key, value):
-            reasons[key] = (
-                say("The current limit protects the wiring, so only root may change it.")
-                if key.endswith(".max_milliamps")
-                else say("Only root may change {setting}.", setting=key)
-            )
-    return reasons
+            keys.append(key)
+    return keys
 
 
 def keep(source: Source, state_dir: Path) -> None:

@@ -88,7 +88,7 @@ def test_a_command_that_writes_the_file_has_the_last_word(config, change):
 def test_what_needs_root_is_named_and_never_takes_effect(config, state, change, key, value):
     source = Source.read(config)
     before = build(source)
-    assert list(overrides.why_root(source, overrides.changed(source, {key: value}))) == [key]
+    assert overrides.needing_root(source, overrides.changed(source, {key: value})) == [key]
     change({key: value})
     assert load_config(config) == before
 
@@ -104,7 +104,7 @@ def test_what_needs_root_is_named_and_never_takes_effect(config, state, change, 
 def test_stating_a_default_needs_no_root(config, state):
     source = Source.read(config)
     wanted = overrides.changed(source, {"web.port": 8080, "sound.device": "plughw:CARD=Device"})
-    assert overrides.why_root(source, wanted) == {}
+    assert overrides.needing_root(source, wanted) == []
 
 
 def test_a_map_from_the_page_holds_until_the_file_is_edited(config, change):
