@@ -3,9 +3,11 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 import httpx
 
@@ -30,6 +32,16 @@ def eventually(condition, patience_s=60):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
     return result
+
+
+@contextmanager
+def listening_as_systemd():
+    """A socket, and the environment that has a daemon report to it and feed a quick watchdog."""
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        name = f"luxhw-{os.getpid()}-{id(systemd)}"
+        systemd.bind(f"\0{name}")
+        systemd.settimeout(60)
+        yield systemd, {"NOTIFY_SOCKET": f"@{name}", "WATCHDOG_USEC": "100000"}
 
 
 class DaemonProcess:

@@ -64,13 +64,16 @@ class Card:
         self.env = self._borrow_network()
         shutil.copytree(REPO / "tests/doctor/boot", self.path("/boot/firmware"))
         self.sh("useradd --create-home parent && chmod 700 /home/parent")
-        self.path(CLONE).mkdir()
-        files = subprocess.check_output(["git", "-C", REPO, "archive", "HEAD"])
-        subprocess.run(["tar", "-x", "-C", self.path(CLONE)], input=files, check=True)
+        self.unpack("HEAD", CLONE)
         self.sh("chown -R parent: /home/parent")
 
     def path(self, absolute):
         return self.root / absolute.lstrip("/")
+
+    def unpack(self, commit, folder):
+        self.path(folder).mkdir()
+        files = subprocess.check_output(["git", "-C", REPO, "archive", commit])
+        subprocess.run(["tar", "-x", "-C", self.path(folder)], input=files, check=True)
 
     def write(self, absolute, text):
         self.path(absolute).parent.mkdir(parents=True, exist_ok=True)

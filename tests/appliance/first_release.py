@@ -4,14 +4,11 @@ Run it as root, with `make test-upgrade`.
 """
 
 import re
-import subprocess
-import sys
-import traceback
 
 from luxhw import __version__
-from tests.appliance.card import CLONE, INSTALL, REPO, Card, cached_root
-from tests.appliance.machine import Machine, wait_for
-from tests.appliance.run import BOOTSTRAP, CONFIG, OFFLINE, ON_A_PI, PROGRAMS
+from tests.appliance.card import CLONE, INSTALL, Card, cached_root
+from tests.appliance.machine import wait_for
+from tests.appliance.run import BOOTSTRAP, CONFIG, OFFLINE, ON_A_PI, PROGRAMS, boot_and_take
 from tests.appliance.steps import require, take, workplace
 
 COMMIT, OLD_CLONE = "a73de88", "/home/parent/first-release"
@@ -20,9 +17,7 @@ RECORDS = "SELECT mode, status, json_extract(data, '$.record') FROM games ORDER 
 
 
 def the_first_release_installs(card):
-    card.path(OLD_CLONE).mkdir()
-    files = subprocess.check_output(["git", "-C", REPO, "archive", COMMIT])
-    subprocess.run(["tar", "-x", "-C", card.path(OLD_CLONE)], input=files, check=True)
+    card.unpack(COMMIT, OLD_CLONE)
     card.sh(f"{INSTALL.replace(CLONE, OLD_CLONE)} --network home")
     card.sh(f"""sed -i 's/^port = "auto"/port = "mock"/' {CONFIG}""")
     # The guest has no network, so it gets beforehand what the upgrade would ask apt for.
@@ -87,16 +82,7 @@ def main():
     with workplace() as (folder, log):
         card = Card(cached_root("bookworm-amd64", BOOTSTRAP), folder, log)
         take([the_first_release_installs], card)
-        card.add_rig()
-        card.make_boots_quick()
-        pi = Machine(card.root, card.image(), log)
-        try:
-            take([its_games_go_on_after_an_upgrade], pi)
-        except AssertionError:
-            traceback.print_exc()
-            sys.exit(pi.sh("journalctl -u luxhw -n 40"))
-        finally:
-            pi.pull_the_plug()
+        boot_and_take([its_games_go_on_after_an_upgrade], card, log)
 
 
 if __name__ == "__main__":

@@ -384,6 +384,19 @@ UNDER_QEMU = (
 )
 
 
+def boot_and_take(steps, card, log):
+    card.add_rig()
+    card.make_boots_quick()
+    pi = Machine(card.root, card.image(), log)
+    try:
+        take(steps, pi)
+    except AssertionError:
+        traceback.print_exc()
+        sys.exit(pi.sh("journalctl -u luxhw -n 40"))
+    finally:
+        pi.pull_the_plug()
+
+
 def main():
     require(PROGRAMS, "test-appliance")
     words = " ".join(sys.argv[1:]).replace(" ", "_")
@@ -395,17 +408,8 @@ def main():
     with workplace() as (folder, log):
         card = Card(cached_root("bookworm-amd64", BOOTSTRAP), folder, log)
         take([step for step in IN_CHROOT if step in chosen], card)
-        card.add_rig()
         card.sh("systemctl disable NetworkManager wpa_supplicant")  # until the Wi-Fi steps
-        card.make_boots_quick()
-        pi = Machine(card.root, card.image(), log)
-        try:
-            take([step for step in UNDER_QEMU if step in chosen], pi)
-        except AssertionError:
-            traceback.print_exc()
-            sys.exit(pi.sh("journalctl -u luxhw -n 40"))
-        finally:
-            pi.pull_the_plug()
+        boot_and_take([step for step in UNDER_QEMU if step in chosen], card, log)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ import pytest
 
 from luxhw.store.database import inspect
 from tests import needs
-from tests.daemon_process import MOCK, DaemonProcess, eventually, luxhw
+from tests.daemon_process import MOCK, DaemonProcess, eventually, listening_as_systemd, luxhw
 
 LONG_REVEAL = MOCK + "[luxantis]\nreveal_s = 30\nvortex_s = 30\n"
 
@@ -101,14 +101,10 @@ def test_a_failed_arena_is_told_once_and_the_forest_plays_on(tmp_path):
 
 
 def test_systemd_hears_ready_and_a_watchdog_that_only_a_live_loop_feeds(tmp_path):
-    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
-        systemd.bind(f"\0{tmp_path.name}-{id(systemd)}")
-        systemd.settimeout(60)
-        env = {"NOTIFY_SOCKET": f"@{tmp_path.name}-{id(systemd)}", "WATCHDOG_USEC": "100000"}
-        with DaemonProcess(tmp_path, env=env):
-            heard = []
-            while heard.count("WATCHDOG=1") < 3:
-                heard.append(systemd.recv(4096).decode())
+    with listening_as_systemd() as (systemd, env), DaemonProcess(tmp_path, env=env):
+        heard = []
+        while heard.count("WATCHDOG=1") < 3:
+            heard.append(systemd.recv(4096).decode())
     assert heard.index("READY=1") < heard.index("WATCHDOG=1")
     assert any(message.startswith("STATUS=forest: ready") for message in heard)
 

@@ -1,7 +1,6 @@
 """The real command, with a restart that a test can ask for by making a file."""
 
 import signal
-import socket
 import sys
 from contextlib import suppress
 
@@ -10,7 +9,7 @@ import pytest
 
 from luxhw.config import overrides
 from luxhw.config.source import OVERRIDES, Source
-from tests.daemon_process import MOCK, DaemonProcess, eventually
+from tests.daemon_process import MOCK, DaemonProcess, eventually, listening_as_systemd
 
 NINE_AT_NIGHT = 20_000 * 24 * 3600 + 21 * 3600
 PROGRAM = """
@@ -86,15 +85,11 @@ def test_a_failure_between_the_runs_is_a_warning(tmp_path):
 
 
 def test_the_watchdog_is_told_to_wait_until_the_next_run_is_ready(tmp_path):
-    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
-        systemd.bind(f"\0{tmp_path.name}-{id(systemd)}")
-        systemd.settimeout(60)
-        env = {"NOTIFY_SOCKET": f"@{tmp_path.name}-{id(systemd)}", "WATCHDOG_USEC": "100000"}
-        with started(tmp_path, env=env):
-            (tmp_path / "restart").touch()
-            heard = []
-            while heard.count("READY=1") < 2:
-                heard.append(systemd.recv(4096).decode())
+    with listening_as_systemd() as (systemd, env), started(tmp_path, env=env):
+        (tmp_path / "restart").touch()
+        heard = []
+        while heard.count("READY=1") < 2:
+            heard.append(systemd.recv(4096).decode())
     meanwhile = heard[heard.index("EXTEND_TIMEOUT_USEC=180000000") :]
     assert not {"WATCHDOG=1", "STOPPING=1"} & set(meanwhile)
 
