@@ -14,6 +14,8 @@ from luxhw.hardware.settings import ArenaSettings, BoardSettings, ForestSettings
 
 def _lights(settings: BoardSettings, state_dir: Path | None) -> Lights:
     if isinstance(settings, ArenaSettings):
+        if settings.is_mock:
+            return MockLights(bytes(3 * settings.leds.led_count), {"port": "mock"})
         from luxhw.hardware.arduino.arduino import Arduino
 
         return Arduino(settings, state_dir)  # which has the keypad too
@@ -82,6 +84,10 @@ class Hardware:
     def clock_may_slow(self) -> bool:
         """Whether heat or low voltage could turn these LEDs full white."""
         return isinstance(self.lights, Writer) and self.lights.why_throttled is not None
+
+    def hand_over(self) -> None:
+        if isinstance(self.lights, Writer):
+            self.lights.hand_over()
 
     def set_power(self, power: LedPower) -> None:
         if isinstance(self.lights, Writer):

@@ -23,11 +23,11 @@ from luxhw.hardware.arduino.protocol import (
     read_reply,
     seal,
 )
-from luxhw.hardware.arduino.standin import DARK, StandIn
 from tests.hardware.arduino.helpers import next_picture, taps, until
 from tests.rigs.avr import build
 from tests.rigs.avr.bench import Bench, Noise
 from tests.rigs.avr.chip import Chip
+from tests.rigs.avr.standin import DARK, StandIn, pack_reply
 from tests.rigs.avr.usb import Usb, fake_devices, make_known, running_arduino
 from tests.soak.size import FULL
 
@@ -207,7 +207,7 @@ def test_the_hosts_decoder_survives_fuzzing_and_keeps_every_key_down_then_up():
             reply = Report(
                 last.sequence, rng.choices(list(Outcome), (30, 1, 1))[0], last.heard, codes
             )
-        link.receive(spoil(mangled(rng, reply.pack())), now)
+        link.receive(spoil(mangled(rng, pack_reply(reply))), now)
         states.add(link.state)
         for key, down in link.take_edges():
             assert down == (key not in held)

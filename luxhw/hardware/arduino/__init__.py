@@ -1,1 +1,1 @@
-"""The serial link to the arena's Arduino, its stand-in, and flashing."""
+"""The serial link to the arena's Arduino, and flashing."""

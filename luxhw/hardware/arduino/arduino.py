@@ -1,79 +1,19 @@
 """The Arduino as one part of a board, which gives it both lights and keys."""
 
-import asyncio
-from collections.abc import Callable
 from dataclasses import asdict
-from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from luxhw import places
 from luxhw.errors import Problem
-from luxhw.hardware.arduino.connection import Alarm, Connection
-from luxhw.hardware.arduino.link import Link, LinkState
-from luxhw.hardware.arduino.standin import StandIn
+from luxhw.hardware.arduino.connection import Connection
+from luxhw.hardware.arduino.finder import Finder
+from luxhw.hardware.arduino.link import LinkState
 from luxhw.hardware.parts import Health, Listener
 from luxhw.hardware.settings import ArenaSettings
 
-if TYPE_CHECKING:
-    from luxhw.hardware.arduino.finder import Finder
-
-
-class MockArduino:
-    """The `Line` behind `port = "mock"`, with the stand-in at its far end."""
-
-    def __init__(self) -> None:
-        self._loop = asyncio.get_running_loop()
-        self._alarm = Alarm(self._transmit)
-        self._board = StandIn(self._loop.time())
-        self._unread = b""
-        self._readable: Callable[[], None] | None = None
-
-    @property
-    def leds(self) -> bytes:
-        return self._board.leds
-
-    def key(self, key: str, down: bool) -> None:
-        self._board.key(key, down, self._loop.time())
-        self._transmit(self._loop.time())
-
-    def reset(self) -> None:
-        self._board = StandIn(self._loop.time())
-        self._transmit(self._loop.time())
-
-    def watch(self, readable: Callable[[], None]) -> None:
-        self._readable = readable
-        self._transmit(self._loop.time())
-
-    def unwatch(self) -> None:
-        self._readable = None
-        self._alarm.set(inf)
-
-    def read(self, wait_seconds: float = 0.0) -> bytes:
-        data, self._unread = self._unread, b""
-        return data
-
-    def write(self, data: bytes) -> None:
-        self._board.receive(data, self._loop.time())
-        self._transmit(self._loop.time())
-
-    def _transmit(self, now: float) -> None:
-        self._unread += self._board.transmit(now)
-        if self._readable is not None:
-            self._alarm.set(self._board.deadline)
-            if self._unread:
-                self._loop.call_soon(self._notify)
-
-    def _notify(self) -> None:
-        if self._readable is not None:
-            self._readable()
-
 
 class Arduino:
-    """With `port = "mock"`, `mock` is the stand-in once started: move its keys, read its LEDs."""
-
     def __init__(self, settings: ArenaSettings, state_dir: Path | None = None) -> None:
-        self.mock: MockArduino | None = None
         self._port, self._state_dir = settings.port, state_dir or places.state_dir()
         self._pixels = settings.leds.led_count
         self._wire = b""
@@ -104,14 +44,7 @@ class Arduino:
 
     def start(self, listener: Listener) -> None:
         self._listener = listener
-        if self._port == "mock":
-            self.mock = MockArduino()
-            self._connection = Connection(Link(self._pixels, session=1), self.mock, self._follow)
-            self._connection.show(self._wire)
-        else:
-            from luxhw.hardware.arduino.finder import Finder
-
-            self._finder = Finder(self._port, self._pixels, self._state_dir, self._follow)
+        self._finder = Finder(self._port, self._pixels, self._state_dir, self._follow)
 
     def accept(self, port: str) -> bool:
         """Tries an offered port, and remembers it if it answers. False if it is not on offer."""
@@ -123,12 +56,9 @@ class Arduino:
             self._connection.show(wire)
 
     def close(self) -> None:
-        finder, connection = self._finder, self._connection
-        self._listener = self._finder = self._connection = None
+        finder, self._listener, self._finder, self._connection = self._finder, None, None, None
         if finder is not None:
             finder.close()
-        elif connection is not None:
-            connection.close()
 
     def _condition(self) -> tuple[bool, Problem | None]:
         if self._connection is not None and self._connection.link.state is LinkState.UP:

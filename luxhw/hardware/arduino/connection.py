@@ -1,26 +1,13 @@
-"""Runs a link on the event loop, over any line that carries bytes."""
+"""Runs a link on the event loop, over a serial line."""
 
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from math import inf
 from time import monotonic
-from typing import Protocol
 
 from luxhw.hardware.arduino.link import Link, LinkState
-
-
-class Line(Protocol):
-    """No call blocks for longer than it says, and any may raise `OSError` once the line is dead."""
-
-    def watch(self, readable: Callable[[], None]) -> None: ...
-
-    def unwatch(self) -> None: ...
-
-    def read(self, wait_seconds: float = 0.0) -> bytes: ...
-
-    def write(self, data: bytes) -> None:
-        """What does not fit is dropped, like any other damage."""
+from luxhw.hardware.arduino.serial_line import SerialLine
 
 
 class Alarm:
@@ -46,7 +33,7 @@ class Alarm:
 class Connection:
     """Lasts until its link ends. `changed` is called whenever there may be news in the link."""
 
-    def __init__(self, link: Link, line: Line, changed: Callable[[], None]) -> None:
+    def __init__(self, link: Link, line: SerialLine, changed: Callable[[], None]) -> None:
         self.link = link
         self._line = line
         self._changed = changed
@@ -102,7 +89,7 @@ class Connection:
         self._line.unwatch()
 
 
-def converse(link: Link, line: Line, until: Callable[[], bool]) -> None:
+def converse(link: Link, line: SerialLine, until: Callable[[], bool]) -> None:
     """Runs a link with no event loop, blocking until it ends or `until` holds."""
     while not until():
         if data := link.transmit(monotonic()):

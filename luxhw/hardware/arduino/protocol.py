@@ -105,11 +105,6 @@ class Identity:
     firmware: str = "unknown"
     board: str = "unknown"
 
-    def pack(self) -> bytes:
-        version = map(int, self.firmware.split("."))
-        head = Kind.IDENTITY, self.sequence, self.protocol, self.just_booted, self.pixels
-        return _IDENTITY.pack(*head, *version) + self.board.encode()
-
 
 @dataclass(frozen=True)
 class Report:
@@ -119,13 +114,6 @@ class Report:
     outcome: Outcome
     first: int
     edges: bytes = b""
-
-    def pack(self) -> bytes:
-        return bytes((Kind.REPORT, self.sequence, self.outcome, self.first)) + self.edges
-
-
-def read_command(packet: bytes) -> Command:
-    return Command(packet[0], packet[1], packet[2], packet[3:])
 
 
 def read_reply(packet: bytes) -> Identity | Report | None:

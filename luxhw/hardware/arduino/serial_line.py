@@ -14,7 +14,7 @@ from luxhw.hardware.arduino.protocol import BAUD
 
 
 class SerialLine:
-    """Opening and closing can each take a while on USB, so keep both off the event loop."""
+    """Raises `OSError` once the line is dead. Opening and closing are slow, so use a thread."""
 
     def __init__(self, path: str, exclusive: bool = True, baud: int = BAUD) -> None:
         import serial
@@ -50,7 +50,7 @@ class SerialLine:
         return b""
 
     def write(self, data: bytes) -> None:
-        # pyserial's own write would spin or wait on a full buffer.
+        # Drops what does not fit. pyserial's own write would spin or wait on a full buffer.
         with suppress(BlockingIOError):
             os.write(self._fd, data)
 

@@ -55,6 +55,7 @@ def wire_time_s(leds: Leds) -> float:
 
 # A driver stuck in the kernel must not keep the process from ending.
 _CLOSE_S = 3.0
+_HAND_OVER_S = 0.002
 # After power comes on: the wait before the first frame, and before its repeat for a slow relay.
 _POWER_UP_S, _REPEAT_S = 0.06, 0.4
 # Power stays on for this long after the last light, so that quick waking does not cycle it.
@@ -99,7 +100,7 @@ class Writer:
         # When the strip may take a frame, when the last send began, and when the wire is free.
         self._rested_at = self._sent_at = self._free_at = 0.0
         self._thread: threading.Thread | None = None
-        self._has_news = threading.Event()
+        self._has_news, self._taken = threading.Event(), threading.Event()
         self._closing = threading.Event()
 
     @property
@@ -115,9 +116,15 @@ class Writer:
         self._newest, wire_s = wire, len(wire) * _BYTE_S + _LATCH_S
         self._free_at = max(time.monotonic(), self._sent_at + wire_s) + wire_s
         if self._thread:
+            self._taken.clear()
             self._has_news.set()
         elif not self._closing.is_set():
             self._send()
+
+    def hand_over(self) -> None:
+        """If the wire is free, waits a moment, so that the thread has the interpreter to itself."""
+        if self._thread and not self.fault and self._rested_at >= self._sent_at:
+            self._taken.wait(_HAND_OVER_S)
 
     def set_power(self, power: LedPower) -> None:
         before, self._power = self._power, power
@@ -181,6 +188,7 @@ class Writer:
             wire = self._dark if self._closing.is_set() else self._newest
             if self._switch is None or self._switch_for(wire, self._switch):
                 self._sent_at = time.monotonic()
+                self._taken.set()
                 self._strip.send(wire)
                 self.send_times_s.append(time.monotonic() - self._sent_at)
                 self._lit = wire != self._dark

@@ -21,10 +21,10 @@ from luxhw.hardware.arduino.protocol import (
     read_reply,
     seal,
 )
-from luxhw.hardware.arduino.standin import DARK, WAITING_SIGN
 from tests.hardware.arduino.helpers import next_picture, noise, patchwork, taps
 from tests.rigs.avr.bench import Bench, Noise, StandInChip
 from tests.rigs.avr.chip import Chip
+from tests.rigs.avr.standin import DARK, WAITING_SIGN
 from tests.soak.size import soak_only
 
 RED = b"\x00\x40\x00"

@@ -11,12 +11,11 @@ from luxhw.hardware.arduino.protocol import (
     Outcome,
     PacketReader,
     Report,
-    read_command,
     seal,
 )
-from luxhw.hardware.arduino.standin import DARK
 from tests.hardware.arduino.helpers import noise, patchwork
 from tests.rigs.avr.bench import Bench, StandInChip
+from tests.rigs.avr.standin import DARK, pack_reply, read_command
 
 
 def sent(link, now):
@@ -24,14 +23,16 @@ def sent(link, now):
 
 
 def answer(link, command, now, edges=b"", outcome=Outcome.DONE):
-    link.receive(seal(Report(command.sequence, outcome, 0, edges).pack()), now)
+    link.receive(seal(pack_reply(Report(command.sequence, outcome, 0, edges))), now)
 
 
 def greeted(protocol=1, pixels=256, needed=256):
     link = Link(needed, session=1)
     link.open(-BOOT_SECONDS)
     (hello,) = sent(link, 0)
-    link.receive(seal(Identity(hello.sequence, protocol, True, pixels, "1.2.3", "test").pack()), 0)
+    link.receive(
+        seal(pack_reply(Identity(hello.sequence, protocol, True, pixels, "1.2.3", "test"))), 0
+    )
     return link
 
 

@@ -21,8 +21,8 @@ from luxhw.hardware.arduino.protocol import (
     read_reply,
     seal,
 )
-from luxhw.hardware.arduino.standin import DARK, StandIn
 from tests.hardware.arduino.helpers import noise, patchwork
+from tests.rigs.avr.standin import DARK, StandIn, pack_reply
 
 packets = st.binary(min_size=3, max_size=MAX_PACKET_BYTES - 2)
 
@@ -43,7 +43,7 @@ def test_packets_survive_leading_noise_however_the_stream_is_cut(sent, junk, ste
 
 
 def test_no_one_byte_dropped_changed_or_added_makes_another_packet():
-    packet = Report(7, Outcome.DONE, 0, b"\x85\x05\x80\x00").pack()
+    packet = pack_reply(Report(7, Outcome.DONE, 0, b"\x85\x05\x80\x00"))
     sealed = seal(packet)
     for at in range(len(sealed)):
         for patch in b"", *(bytes([value]) for value in range(256)):
@@ -60,7 +60,7 @@ def test_no_one_byte_dropped_changed_or_added_makes_another_packet():
         bytes([Kind.REPORT, 1, 0, 0, 16]),
         bytes([Kind.REPORT, 1, 0, 0, *[1] * 33]),
         bytes([Kind.IDENTITY, 1, 1, 0]),
-        Identity(1, 1, True, 256, "1.0.0", "\x1b[2J").pack(),
+        pack_reply(Identity(1, 1, True, 256, "1.0.0", "\x1b[2J")),
     ],
 )
 def test_what_no_board_would_send_is_ignored(packet):

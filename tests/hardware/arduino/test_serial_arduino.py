@@ -10,13 +10,14 @@ from contextlib import closing
 import pytest
 
 from luxhw.errors import HardwareError
-from luxhw.hardware.arduino import faults, finder, known, link, ports, standin
+from luxhw.hardware.arduino import faults, finder, known, link, ports
 from luxhw.hardware.arduino.probe import identify
 from luxhw.hardware.arduino.serial_line import SerialLine
-from luxhw.hardware.arduino.standin import DARK
 from tests.hardware.arduino.helpers import noise, taps, until
+from tests.rigs.avr import standin
 from tests.rigs.avr.bench import StandInChip
 from tests.rigs.avr.chip import Chip
+from tests.rigs.avr.standin import DARK
 from tests.rigs.avr.usb import Talker, Usb, fake_devices, make_known, running_arduino
 
 BRIDGE, GPS = (0x10C4, 0xEA60), (0x1546, 0x01A7)

@@ -6,12 +6,12 @@ from random import Random
 
 from luxhw.board.keys import DOUBLE_TAP_S
 from luxhw.engine.maps import parse_cell
-from luxhw.hardware.arduino.standin import DARK, WAITING_SIGN
 from luxhw.light.output import OutputStage
 from luxhw.light.settings import Matrix
 from tests.daemon_process import DaemonProcess, eventually
 from tests.rigs.avr.bench import Noise
 from tests.rigs.avr.chip import Chip
+from tests.rigs.avr.standin import DARK, WAITING_SIGN
 from tests.rigs.avr.usb import Usb
 
 CONFIG = """

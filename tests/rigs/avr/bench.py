@@ -4,7 +4,7 @@ from math import inf
 from random import Random
 
 from luxhw.hardware.arduino.link import Link, LinkState
-from luxhw.hardware.arduino.standin import DARK, StandIn
+from tests.rigs.avr.standin import DARK, StandIn
 
 USB_SECONDS = 0.001  # from a reply's last byte to the first of the next command
 

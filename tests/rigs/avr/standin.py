@@ -16,7 +16,6 @@ from luxhw.hardware.arduino.protocol import (
     PacketReader,
     Report,
     picture_check,
-    read_command,
     seal,
 )
 from luxhw.hardware.settings import MAX_PIXELS
@@ -28,6 +27,18 @@ BEACON_SECONDS = 0.5
 DARK = bytes(MAX_PIXELS * 3)
 _RING = 103, 104, 118, 121, 134, 137, 151, 152
 WAITING_SIGN = b"".join(bytes([6 * (cell in _RING)] * 3) for cell in range(MAX_PIXELS))
+
+
+def read_command(packet):
+    return Command(packet[0], packet[1], packet[2], packet[3:])
+
+
+def pack_reply(reply):
+    if isinstance(reply, Report):
+        return bytes((Kind.REPORT, reply.sequence, reply.outcome, reply.first)) + reply.edges
+    head = bytes((Kind.IDENTITY, reply.sequence, reply.protocol, reply.just_booted))
+    version = bytes(map(int, reply.firmware.split(".")))
+    return head + reply.pixels.to_bytes(2) + version + reply.board.encode()
 
 
 class StandIn:
@@ -100,7 +111,7 @@ class StandIn:
         self._silent_at = now + SILENCE_SECONDS
         self._report_at = now if self._edges else inf
         who = MAX_PIXELS, FIRMWARE, "stand-in"
-        self._sent += seal(Identity(hello.sequence, PROTOCOL, self._just_booted, *who).pack())
+        self._sent += seal(pack_reply(Identity(hello.sequence, PROTOCOL, self._just_booted, *who)))
 
     def _obey(self, command: Command, now: float) -> None:
         if self._session is None or not self._forget_heard(command.heard):
@@ -142,7 +153,7 @@ class StandIn:
 
     def _report(self, now: float) -> None:
         report = Report(self._sequence, self._outcome, self._first, bytes(self._edges))
-        self._sent += seal(report.pack())
+        self._sent += seal(pack_reply(report))
         if self._session is None:
             self._report_at = now + BEACON_SECONDS
         else:
