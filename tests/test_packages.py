@@ -24,6 +24,7 @@ from luxhw.testing import VirtualBoard
 from luxhw.web.parents import controls
 from tests.board.added import write_game
 from tests.daemon_process import MOCK, DaemonProcess, eventually
+from tests.daemon_process import luxhw as run_luxhw
 from tests.web.conftest import browser, serve, visit  # noqa: F401
 
 ROOT = Path(__file__).parents[1]
@@ -240,6 +241,10 @@ def test_a_game_whose_import_wedges_python_is_left_out_until_it_is_installed_ane
     with DaemonProcess(tmp_path, env=env) as daemon:
         assert "no further than its import" in str(daemon.status()["warnings"])
         assert daemon.status()["boards"]["forest"]["game"] == "luxantis"
+    (home := tmp_path / "home").mkdir()
+    (home / "luxhw").symlink_to(daemon.state)
+    doctor = run_luxhw("doctor", env=os.environ | env | {"XDG_STATE_HOME": str(home)})
+    assert "no further than its import" in " ".join(doctor.stdout.split())
     (info.parent / "odd.py").unlink()
     write_game(info.parent)
     with DaemonProcess(tmp_path, env=env) as daemon:

@@ -20,9 +20,9 @@ from luxhw.config.source import Source, look_up
 from luxhw.errors import LuxError, Refused
 from luxhw.messages import say
 from luxhw.store import database
-from luxhw.store.card import lock_folder
 from luxhw.store.contents import Contents
 from luxhw.store.known import CHANGES, LAST_GOOD, Change
+from luxhw.store.lock import lock_folder
 from luxhw.store.notes import FAMILY, Notes
 from luxhw.textfile import read_text
 from luxhw.wholefile import write_whole

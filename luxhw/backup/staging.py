@@ -14,7 +14,7 @@ from pathlib import Path
 from luxhw.backup import STAGING
 from luxhw.backup.file import SUFFIX
 from luxhw.store import database
-from luxhw.store.card import lock_folder
+from luxhw.store.lock import lock_folder
 from luxhw.store.migrations import OVERRIDES
 from luxhw.wholefile import sync_folder, write_whole
 

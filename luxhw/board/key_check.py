@@ -5,16 +5,12 @@ from typing import Any
 
 from luxhw.config.model import Config
 from luxhw.engine.play import key_name
-from luxhw.hardware.pins import HEADER
+from luxhw.hardware.pins import describe
 from luxhw.hardware.usb_settings import UsbKeySet
 from luxhw.messages import Message, say, sentences
 
 # For each key that was asked for: the key that came, or None.
 Answers = Mapping[str, str | None]
-
-
-def pin_name(pin: int) -> Message:
-    return say("GPIO{pin} (header pin {place})", pin=pin, place=HEADER[pin])
 
 
 def key_problems(
@@ -96,12 +92,12 @@ def _wiring_cure(key: str, came: str | None, pins: Mapping[str, int]) -> Message
             return say("Check the keypad's eight wires, from D9 to D2.")
         return say("The keypad's pins 1 to 8 go to D9 to D2, in order.")
     if came is None:
-        return say("Check its wires to {pin} and to ground.", pin=pin_name(pins[key]))
+        return say("Check its wires to {pin} and to ground.", pin=describe(pins[key]))
     if came in pins:
         setting = f"{key} = {pins[came]}"
         return say(
             "Move its wire to {pin}, or set {setting} under [forest.buttons].",
-            pin=pin_name(pins[key]),
+            pin=describe(pins[key]),
             setting=setting,
         )
     return say("Press the button, not the keypad.")

@@ -58,6 +58,8 @@ class _Commands(click.Group):
 
     def main(self, *args: Any, **options: Any) -> Any:
         """Every command's last resort. Click itself ends quietly when a pipe is closed."""
+        # luxhw uses no pydantic plug-in, and the search for them reads every installed package.
+        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
         if isinstance(sys.stdout, io.TextIOWrapper):
             # A file's name or a player's may hold what the terminal cannot show.
             sys.stdout.reconfigure(errors="backslashreplace")

@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from queue import Empty, SimpleQueue
 
 import click
@@ -81,8 +82,8 @@ def _systemctl(verb: str) -> subprocess.CompletedProcess[str]:
 class BorrowedBoard:
     """A board's hardware, run by a background loop, so that a command may wait for an answer."""
 
-    def __init__(self, board: str, config: Config) -> None:
-        self._hardware = Hardware(config.board(board))
+    def __init__(self, board: str, config: Config, state_dir: Path) -> None:
+        self._hardware = Hardware(config.board(board), state_dir)
         self._hardware.set_power("on")
         self._edges: SimpleQueue[tuple[str, bool]] = SimpleQueue()
         self._has_answered = threading.Event()

@@ -11,7 +11,7 @@ import tomlkit
 
 from luxhw import places
 from luxhw.cli.borrowed import BorrowedBoard, board_option, choose_board, service_paused
-from luxhw.cli.options import config_option
+from luxhw.cli.options import config_option, state_option
 from luxhw.config.edit import check_writable, write_settings
 from luxhw.config.load import load_config
 from luxhw.config.model import Config
@@ -30,26 +30,27 @@ _UNCHANGED = "The config is as it was."
 
 @click.command()
 @config_option
+@state_option
 @board_option
 @click.option(
     "--keys",
     type=click.Choice(("gamepad", "keypad"), case_sensitive=False),
     help="Learn USB keys instead: a gamepad or encoder as the four buttons, or a keypad.",
 )
-def command(config_path: Path | None, board: str | None, keys: str | None) -> None:
+def command(config_path: Path | None, state_dir: Path, board: str | None, keys: str | None) -> None:
     """Work out the LEDs' wiring and colour order, or USB keys, and write them to the config."""
-    config = load_config(config_path)
+    config = load_config(config_path, state_dir)
     path = config_path or places.CONFIG
     if not path.exists():
         raise LuxError(f"There is no {path} to write to. Name a config with --config FILE.")
     check_writable(path)
     if keys:
-        _learn_keys(path, config, choose_board(board or "forest", config), keys)
+        _learn_keys(path, state_dir, config, choose_board(board or "forest", config), keys)
         return
     board = choose_board(board, config)
     before, ceiling = config.matrix(board), config.play.max_brightness
     with service_paused(board, config), ExitStack() as hardware:
-        borrowed = hardware.enter_context(BorrowedBoard(board, config))
+        borrowed = hardware.enter_context(BorrowedBoard(board, config, state_dir))
         side = "black button" if "black" in config.keys_of(board) else "keypad"
         click.echo(f"Look at the {before.width}×{before.height} matrix from the {side}'s side.")
         order = before.colour_order
@@ -60,12 +61,12 @@ def command(config_path: Path | None, board: str | None, keys: str | None) -> No
         config = _with_colour_order(config, board, order)
         if len(order) != before.channels:  # every frame is now of another length
             hardware.close()
-            borrowed = hardware.enter_context(BorrowedBoard(board, config))
+            borrowed = hardware.enter_context(BorrowedBoard(board, config, state_dir))
         after = _ask(borrowed, questions.find_wiring(config.matrix(board), ceiling))
-        _save(path, f"{board}.leds", before, after)
+        _save(path, state_dir, f"{board}.leds", before, after)
 
 
-def _learn_keys(path: Path, config: Config, board: str, keys: str) -> None:
+def _learn_keys(path: Path, state_dir: Path, config: Config, board: str, keys: str) -> None:
     if board != "forest":
         raise LuxError("The arena's keypad is on its Arduino. For USB keys, leave out --board.")
     try:
@@ -73,7 +74,7 @@ def _learn_keys(path: Path, config: Config, board: str, keys: str) -> None:
     except ImportError:
         raise LuxError(usb_devices.NO_LIBRARY) from None
     with service_paused(board, config):
-        learn(path, getattr(config.forest, keys))
+        learn(path, state_dir, getattr(config.forest, keys))
         if path.resolve() == places.CONFIG and setup.allow_usb_keys(Path("/")):
             subprocess.run(["systemctl", "daemon-reload"], check=False)
 
@@ -150,14 +151,14 @@ def _looks_right(matrix: Matrix) -> bool:
     return bool(click.confirm("Is it so?", default=None))
 
 
-def _save(path: Path, table: str, before: Matrix, after: Matrix) -> None:
+def _save(path: Path, state_dir: Path, table: str, before: Matrix, after: Matrix) -> None:
     changes = questions.changes(before, after)
     if not changes:
         click.echo(f"\n{path} is already right.")
         return
     if "panels" in changes:
         changes["panels"] = tomlkit.array(_one_to_a_line(changes["panels"]))
-    write_settings(path, table, changes)
+    write_settings(path, table, changes, state_dir)
     click.echo(f"\nWritten to {path}, under [{table}]:")
     for key, value in changes.items():
         line = f"{key} removed" if value is None else tomlkit.dumps({key: value})

@@ -35,7 +35,7 @@ def command(config_path: Path | None, state_dir: Path, as_json: bool, fix: bool)
     Exits with 1 if something would stop play.
     """
     if fix:
-        _fix(config_path)
+        _fix(config_path, state_dir)
     findings = examine(config_path, state_dir, ROOT, daemon_status(config_path))
     if fix:
         findings = list(map(_after_fix, findings))
@@ -58,8 +58,8 @@ def daemon_status(config_path: Path | None) -> Mapping[str, Any] | None:
     return None
 
 
-def _fix(config_path: Path | None) -> None:
-    edits = setup.plan(setup.needs_of(config_path, ROOT), ROOT)
+def _fix(config_path: Path | None, state_dir: Path) -> None:
+    edits = setup.plan(setup.needs_of(config_path, ROOT, state_dir), ROOT)
     setup.apply(edits, ROOT)
     for edit in edits:
         click.echo(f"changed {edit.describe()}\n", err=True)

@@ -22,7 +22,7 @@ _PLACES |= {"1": "top left", "2": "up", "3": "top right", "4": "left", "5": "mid
 _PLACES |= {"6": "right", "7": "bottom left", "8": "down", "9": "bottom right"}
 
 
-def learn(path: Path, keys: UsbKeySet) -> None:
+def learn(path: Path, state_dir: Path, keys: UsbKeySet) -> None:
     with ExitStack() as opened:
         nodes = dict(_open_all(opened))
         click.echo(f"Press each key all the way, and let go. To give up, wait {PATIENCE_S} s.")
@@ -35,7 +35,7 @@ def learn(path: Path, keys: UsbKeySet) -> None:
                 f"The device was unplugged, or another program has it ({error.strerror}). "
                 f"Plug it in or stop that program, and try again. {_UNCHANGED}"
             ) from None
-    write_settings(path, f"forest.{keys.name}", {"device": device, "controls": learnt})
+    write_settings(path, f"forest.{keys.name}", {"device": device, "controls": learnt}, state_dir)
     click.echo(f"\nWritten to {path}, under [forest.{keys.name}].")
     click.echo("While luxhw runs, this device types into no other program.")
 

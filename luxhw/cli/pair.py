@@ -11,7 +11,7 @@ from luxhw.cli.options import config_option, state_option
 from luxhw.config.load import load_config
 from luxhw.errors import LuxError
 from luxhw.parents import codes
-from luxhw.web.access import machine_name
+from luxhw.web.hosts import machine_name
 
 
 @click.command()

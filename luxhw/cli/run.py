@@ -1,3 +1,4 @@
+import gc
 import logging
 from importlib import import_module
 from pathlib import Path
@@ -24,6 +25,7 @@ log = logging.getLogger(__name__)
 @state_option
 def command(config_path: Path | None, state_dir: Path) -> None:
     """Run the boards on the configured hardware."""
+    gc.disable()  # until the boards run: imports make many objects, and little garbage
     from luxhw.daemon.startup import run_daemon
 
     start_logging()

@@ -10,7 +10,7 @@ from luxhw.board.key_check import key_problems
 from luxhw.board.keys import layout_for
 from luxhw.board.selftest import SelfTest
 from luxhw.cli.borrowed import BorrowedBoard, board_option, choose_board, service_paused
-from luxhw.cli.options import config_option
+from luxhw.cli.options import config_option, state_option
 from luxhw.config.load import load_config
 from luxhw.config.model import BOARDS, Config
 from luxhw.daemon.load_test import LoadTest
@@ -31,12 +31,13 @@ QUIETEST = 0.5
 
 @click.command()
 @config_option
+@state_option
 @board_option
-def command(config_path: Path | None, board: str | None) -> None:
+def command(config_path: Path | None, state_dir: Path, board: str | None) -> None:
     """Light every LED, ask for each key in turn, test the supply under load, then play a tune."""
-    config = load_config(config_path)
+    config = load_config(config_path, state_dir)
     board = choose_board(board, config)
-    with service_paused(board, config), BorrowedBoard(board, config) as borrowed:
+    with service_paused(board, config), BorrowedBoard(board, config, state_dir) as borrowed:
         test = _test_lights_and_keys(borrowed, board, config)
         fault = borrowed.fault
         overload = _test_load(borrowed, board, config)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from luxhw.cli.options import config_option
+from luxhw.cli.options import config_option, state_option
 from luxhw.config.load import load_config
 from luxhw.engine.game import Game
 from luxhw.engine.installed import find_game, installed
@@ -27,6 +27,7 @@ def _installed_game(ctx: click.Context, param: click.Parameter, name: str) -> st
 @click.command(epilog=f"GAME is one of: {', '.join(installed().recorded) or 'none'}.")
 @click.argument("name", metavar="GAME", callback=_installed_game)
 @config_option
+@state_option
 @click.option("--players", type=int, metavar="N", help="Default: one for each of --bots, or 2.")
 @click.option(
     "--bots",
@@ -43,6 +44,7 @@ def _installed_game(ctx: click.Context, param: click.Parameter, name: str) -> st
 def command(
     name: str,
     config_path: Path | None,
+    state_dir: Path,
     players: int | None,
     bots: str,
     difficulty: str,
@@ -57,7 +59,7 @@ def command(
     from rich.console import Console
     from rich.progress import track
 
-    config = load_config(config_path, strict=False)
+    config = load_config(config_path, state_dir, strict=False)
     game = find_game(name)
     seating = Seating(_seats(game, players, bots), _difficulty(game, difficulty))
     context = config.context(config.board_playing(name), Random(seed))

@@ -7,6 +7,7 @@ from random import Random
 from luxhw.config.model import Config
 from luxhw.engine.installed import installed
 from luxhw.errors import SettingError
+from luxhw.hardware import pin_checks
 from luxhw.hardware.speaker import soundcards
 from luxhw.light import wiring
 
@@ -17,6 +18,8 @@ def problems(config: Config) -> Iterator[SettingError]:
     for board in config.boards():
         yield from config.board(board).problems()
         yield from wiring.problems(config.matrix(board), f"{board}.leds")
+    if config.forest.enabled:
+        yield from pin_checks.problems(config.forest)
     yield from soundcards.problems(config.sound, config.forest)
     for keys in (config.forest.gamepad, config.forest.keypad):
         if keys.controls:

@@ -10,7 +10,6 @@ from typing import Any
 
 import tomlkit
 
-from luxhw import places
 from luxhw.config.build import build
 from luxhw.config.document import Document
 from luxhw.config.load import read_settings
@@ -55,7 +54,9 @@ def as_file(source: Source) -> str:
     return with_settings(source.text, source.values) if source.values else source.text
 
 
-def edited(path: Path, table: str, settings: Mapping[str, Any]) -> bytes:
+def edited(
+    path: Path, table: str, settings: Mapping[str, Any], state_dir: Path | None = None
+) -> bytes:
     """The file with keys of a dotted `table` set, or with None removed. The rest is as it was."""
     before = Document(read_text(path)).text
     dotted = {f"{table}.{key}": value for key, value in settings.items()}
@@ -63,7 +64,7 @@ def edited(path: Path, table: str, settings: Mapping[str, Any]) -> bytes:
         after = with_settings(before, dotted)
     except ValueError as error:
         raise LuxError(f"{path}: is not valid TOML ({error}). Run luxhw check-config.") from None
-    changes = read_settings(path).source.changes
+    changes = read_settings(path, state_dir).source.changes
     build(Source(path, after, changes={key: changes[key] for key in changes.keys() - dotted}))
 
     # `Document` tidied the text, so copy each unchanged piece from the file itself.
@@ -80,17 +81,17 @@ def edited(path: Path, table: str, settings: Mapping[str, Any]) -> bytes:
     return "".join(pieces).encode("utf_8_sig" if has_mark else saved_as.encoding)
 
 
-def write_settings(path: Path, table: str, settings: Mapping[str, Any]) -> None:
+def write_settings(path: Path, table: str, settings: Mapping[str, Any], state_dir: Path) -> None:
     """The file changes whole or not at all. What the page had set for these keys is dropped."""
     try:
-        write_whole(path, edited(path, table, settings))
+        write_whole(path, edited(path, table, settings, state_dir))
     except OSError as error:
         lines = tomlkit.dumps({key: value for key, value in settings.items() if value is not None})
         raise LuxError(
             f"{path}: cannot be written ({error.strerror}), and is as it was. "
             f"Put this under [{table}] yourself:\n{lines}"
         ) from None
-    forget_changes(places.state_dir(), [f"{table}.{key}" for key in settings])
+    forget_changes(state_dir, [f"{table}.{key}" for key in settings])
 
 
 def forget_changes(state_dir: Path, keys: Collection[str]) -> list[str]:

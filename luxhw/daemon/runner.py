@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
+from functools import partial
 from math import inf
 
 from luxhw.board.board import Board
@@ -28,6 +29,8 @@ WORK_REST_S = 0.001
 SOUND_AFTER_S = 0.002
 # A timer may fire a shade early, and must not then be set for the same beat again.
 _EARLY_BEATS = 0.01
+# The loop rounds its waits up to a millisecond, during which the wire would stand idle.
+_DRAW_AHEAD_S = 0.001
 
 
 class Runner:
@@ -113,7 +116,7 @@ class Runner:
         board, self._is_stale = self.board, False
         if (matrix := self._settings.config.matrix(board.name)) is not self._matrix:
             self._matrix, self._output, board.frame = matrix, OutputStage(matrix, self._share), b""
-        cues = board.refresh(self._show)
+        cues = board.refresh(partial(self._show, urgent=True))
         self.hardware.set_power(board.screen.led_power if board.screen else "on")
         self._schedule(board.next_due())
         self._worker = self._worker or self._loop.call_later(WORK_REST_S, self._work)
@@ -152,9 +155,11 @@ class Runner:
             "game_faults": board.faults,
         }
 
-    def _show(self, frame: Frame) -> None:
+    def _show(self, frame: Frame, urgent: bool = False) -> None:
         screen = self.board.screen
         self.hardware.lights.show((screen and screen.wire) or self._output.encode(frame))
+        if urgent:  # or saving would come between a press and its lights
+            self.hardware.hand_over()
         self._notify()
 
     def _sound(self, cues: list[Cue]) -> None:
@@ -189,8 +194,8 @@ class Runner:
         now, fps = self.board.now, self._settings.config.play.fps
         if due <= now:  # frames keep to a fixed beat, so that a late one delays no other
             due = int(now * fps + 1 + _EARLY_BEATS) / fps
-        # A frame drawn while the last one is still on the wire might never be sent.
-        due = max(due, now + self.hardware.lights_busy_s)
+        # A frame drawn long before the wire is free might never be sent.
+        due = max(due, now + self.hardware.lights_busy_s - _DRAW_AHEAD_S)
         self._timer = self._loop.call_at(due, self._beat) if due < inf else None
 
     def _work(self, has_worked: bool = False) -> None:

@@ -65,12 +65,12 @@ class Edit:
         return "\n    ".join([f"/{self.path}", *changes])
 
 
-def needs_of(config_path: Path | None, root: Path) -> Needs:
+def needs_of(config_path: Path | None, root: Path, state_dir: Path | None = None) -> Needs:
     from luxhw.config.load import load_config
     from luxhw.hardware import pins
     from luxhw.hardware.pi import coreclock, model
 
-    forest, pi = load_config(config_path).forest, model.detect(root)
+    forest, pi = load_config(config_path, state_dir).forest, model.detect(root)
     if not forest.enabled:
         return Needs()
     leds = forest.leds

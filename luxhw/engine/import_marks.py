@@ -4,10 +4,12 @@ The guard cannot interrupt such an import, but systemd ends it. So an empty file
 while it runs, and a game that has left too many marks is not imported until it is changed.
 """
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from luxhw import places
 from luxhw.errors import LuxError
 
 # More than one, since a pulled plug leaves a mark too.
@@ -23,13 +25,16 @@ def keep_marks_in(folder: Path) -> None:
 @contextmanager
 def marked_import(name: str, source: Path) -> Iterator[None]:
     """`source` is a file or folder that changes when the game does. Raises `LuxError`."""
-    if _folder is None:
+    prefix, version = f"importing {name} ", source.stat().st_mtime_ns
+    marks = (
+        (_folder or places.state_dir()) / f"{prefix}{version}-{number}"
+        for number in range(MAX_MARKS)
+    )
+    if not (mark := next((mark for mark in marks if not os.path.lexists(mark)), None)):
+        raise LuxError(f"{MAX_MARKS} starts in a row got no further than its import")
+    if _folder is None:  # a command heeds the marks, and only the daemon leaves any
         yield
         return
-    prefix, version = f"importing {name} ", source.stat().st_mtime_ns
-    marks = (_folder / f"{prefix}{version}-{number}" for number in range(MAX_MARKS))
-    if not (mark := next((mark for mark in marks if not mark.exists()), None)):
-        raise LuxError(f"{MAX_MARKS} starts in a row got no further than its import")
     with suppress(OSError):  # a card that cannot be written must not cost the game
         mark.touch()
     try:

@@ -1,8 +1,7 @@
-"""What the config says about each board's hardware, and which settings contradict others."""
+"""What the config says about each board's hardware."""
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import cycle
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, PlainValidator, model_validator
@@ -188,95 +187,7 @@ class ForestSettings(Section):
             yield f"keys on the page alone: {' '.join(on_page)}"
 
     def problems(self) -> list[SettingError]:
-        """Mistakes among the pins, on any model of Pi, which no single setting shows."""
-        usb = *self.gamepad.problems(), *self.keypad.problems()
-        return [*_led_pin(self.leds), *_host(self.leds), *_clashes(self), *usb]
-
-
-# Pins with no other duty on a fresh card.
-_SPARE = (24, 25, 5, 6, 16, 26, 17, 27, 22, 23)
-_SPARE_AND_LOW = (16, 26, 25, 24, 12, 13, 17, 27, 22, 23)
-_PULLED_HIGH = (2, 3)
-# By their pull-ups, or as the serial console.
-_HIGH_AT_BOOT = (*range(2, 9), 14, 15)
-_OF_SPI = "belongs to SPI, which sends the LED data (forest.leds.pin) and takes GPIO7 to 11"
-_OF_I2S = "belongs to the amplifier (forest.amplifier), which takes GPIO18 to 21"
-
-
-def _host(leds: Leds) -> Iterator[SettingError]:
-    if leds.driver == "wled" and not leds.host:
-        message = 'WLED needs a `host`. Add its name or address, such as host = "wled.local".'
-        yield SettingError("forest.leds.driver", message, "forest.leds.host")
-    elif leds.host and leds.is_on_a_pin:
-        message = 'Only WLED has a host. Set driver = "wled", or remove this.'
-        yield SettingError("forest.leds.host", message, "forest.leds.driver")
-
-
-def _led_pin(leds: Leds) -> Iterator[SettingError]:
-    usable = pins.DRIVER_PINS.get(leds.driver)
-    if usable and leds.pin not in usable:
-        message = (
-            f"The {leds.driver} driver cannot use GPIO{leds.pin}. "
-            f"Use {' or '.join(map(str, usable))}, or choose another driver."
-        )
-        if pins.AT_HEADER.get(leds.pin) in usable:
-            message += _header_hint(leds.pin)
-        yield SettingError("forest.leds.pin", message)
-
-
-def _clashes(forest: ForestSettings) -> Iterator[SettingError]:
-    """Gives the pins out in turn, and blames each setting whose pin is taken or will not do."""
-    leds, buttons, lamps = forest.leds, forest.buttons, forest.lamps.pins
-    wired = {leds.pin, *forest.button_pins.values(), *lamps.values(), leds.power_pin}
-    spare = cycle(pin for pin in _SPARE if pin not in wired)
-    # For each pin that is taken: how to say so, and the setting that takes it.
-    taken = {pin: (why, "forest.leds.pin") for pin, why in _bus_pins(forest).items()}
-
-    def claim(setting: str, pin: int, use: str, free: Iterator[int]) -> Iterator[SettingError]:
-        why, holder = taken.setdefault(pin, (f"{use} ({setting})", setting))
-        if holder != setting:
-            hint = _header_hint(pin) if why == _OF_SPI else ""
-            message = f"GPIO{pin} {why}. Choose a free pin, such as {next(free)}.{hint}"
-            yield SettingError(setting, message, holder)
-
-    if forest.amplifier and leds.is_on_a_pin and leds.pin in pins.I2S_PINS:
-        message = f"GPIO{leds.pin} {_OF_I2S}. Move the LEDs to GPIO{pins.SPI_DATA}."
-        yield SettingError("forest.leds.pin", message, "forest.amplifier")
-    # Default pins come first, so that the blame falls on a line that is in the file.
-    for key in sorted(forest.button_pins, key=lambda key: key in buttons.model_fields_set):
-        setting, pin = f"forest.buttons.{key}", buttons.pins[key]
-        use = f"is already the {key} button's"
-        if pin in taken and key not in buttons.model_fields_set:
-            cure = f"Move that button to a free pin, such as {next(spare)}."
-            yield SettingError("forest.leds.pin", f"GPIO{pin} {use} ({setting}). {cure}", setting)
-        else:
-            yield from claim(setting, pin, use, spare)
-    if leds.power_pin and leds.driver == "wled":
-        yield SettingError("forest.leds.power_pin", "WLED has its own relay setting. Remove this.")
-    elif switch := leds.power_pin:
-        if switch in _HIGH_AT_BOOT:
-            taken.setdefault(switch, ("is high during boot, which would light the LEDs", ""))
-        low = (pin for pin in _SPARE_AND_LOW if pin not in wired)
-        yield from claim("forest.leds.power_pin", switch, "already switches the LEDs' power", low)
-    for pin in _PULLED_HIGH:
-        taken.setdefault(pin, ("is pulled high by the Pi, so a lamp would stay lit at exit", ""))
-    for key, pin in lamps.items():
-        yield from claim(f"forest.lamps.{key}", pin, f"is already the {key} lamp's", spare)
-
-
-def _bus_pins(forest: ForestSettings) -> dict[int, str]:
-    """The pins that the LEDs' data and the amplifier take, each with how to say so."""
-    taken = {}
-    if forest.leds.driver != "wled":
-        if forest.leds.pin == pins.SPI_DATA:
-            taken = dict.fromkeys(pins.SPI_PINS, _OF_SPI)
-        taken[forest.leds.pin] = "already carries the LED data (forest.leds.pin)"
-    return taken | dict.fromkeys(pins.I2S_PINS if forest.amplifier else (), _OF_I2S)
-
-
-def _header_hint(number: int) -> str:
-    pin = pins.AT_HEADER.get(number)
-    return f" If you mean header pin {number}, that is GPIO{pin}: write {pin}." if pin else ""
+        return [*self.gamepad.problems(), *self.keypad.problems()]
 
 
 MAX_PIXELS = 256  # a cell's number is one byte on the link, and an Uno has room for no more

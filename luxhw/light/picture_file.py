@@ -9,7 +9,7 @@ from luxhw.errors import LuxError
 from luxhw.light.colour import Colour, rgb
 from luxhw.light.sprite import Sprite
 from luxhw.mangled_text import map_rows
-from luxhw.textfile import read_text
+from luxhw.textfile import read_bytes
 
 _HEADING = re.compile(r"\[(.+)\]")
 _COLOUR = re.compile(r"([^.=])=#?([0-9a-fA-F]{6})")
@@ -49,7 +49,11 @@ class Pictures:
 
     def _read(self) -> None:
         section = shared = _Section(0, self.inks)
-        for line, text in enumerate(map_rows(read_text(self._path)), 1):
+        # Not `read_text`, whose library would cost every start 2 MiB.
+        whole = read_bytes(self._path).decode("utf-8-sig", "replace")
+        if "\0" in whole:
+            raise self._error(1, "this is not UTF-8. Save the file as UTF-8.")
+        for line, text in enumerate(map_rows("\n".join(whole.splitlines())), 1):
             if heading := _HEADING.fullmatch(text):
                 if heading[1] in self._sections:
                     raise self._error(line, f"there is a picture {text} already. Rename one.")

@@ -26,18 +26,19 @@ _SHAPE = rb"[0-9a-f]{64}"
 def renew(state_dir: Path, kind: str = INSTALL) -> str:
     """A new code, in place of the last of its kind. Only its hash is kept. Raises `OSError`."""
     code = f"{secrets.randbelow(10**DIGITS):0{DIGITS}}"
-    hash_file.write(state_dir / kind, _hash(code))
+    hash_file.write(state_dir / kind, digest(code).encode())
     return code
 
 
 def accept(state_dir: Path, guess: str) -> bool:
     """Whether it is one of the codes. This spends the installer's. Raises `Denied` for damage."""
     install, recovery = (hash_file.read(state_dir / kind, _SHAPE) for kind in (INSTALL, RECOVERY))
-    if secrets.compare_digest(install or b"", _hash(guess)):
+    guessed = digest(guess).encode()
+    if secrets.compare_digest(install or b"", guessed):
         with suppress(OSError):  # refused, as a code that cannot be removed would work for ever
             (state_dir / INSTALL).unlink()
             return True
-    if secrets.compare_digest(recovery or b"", _hash(guess)) or guess in _on_the_card():
+    if secrets.compare_digest(recovery or b"", guessed) or guess in _on_the_card():
         return True
     if hash_file.DAMAGED in (install, recovery):
         raise Denied(say("A stored code is damaged. For a new one, run: sudo luxhw pair"))
@@ -49,5 +50,5 @@ def _on_the_card() -> set[str]:
     return {code for name in names if len(code := re.sub(r"\D", "", name)) == DIGITS}
 
 
-def _hash(code: str) -> bytes:
-    return sha256(code.encode()).hexdigest().encode()
+def digest(secret: str) -> str:
+    return sha256(secret.encode()).hexdigest()

@@ -9,7 +9,6 @@ import secrets
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from hashlib import sha256
 from pathlib import Path
 
 from luxhw.errors import Refused
@@ -80,12 +79,12 @@ class Devices:
                 )
             )
         token = secrets.token_urlsafe(32)
-        device = Device(secrets.token_hex(4), name, int(time.time()), _hash(token), parent)
+        device = Device(secrets.token_hex(4), name, int(time.time()), codes.digest(token), parent)
         self._store.put(DEVICES, [*self.paired, device])
         return device, token
 
     def owner(self, token: str) -> Device | None:
-        hashed = _hash(token)
+        hashed = codes.digest(token)
         return next((device for device in self.paired if device.hash == hashed), None)
 
     def change(self, old: Device, name: str | None = None, parent: bool | None = None) -> None:
@@ -118,7 +117,3 @@ class Devices:
             self.withdraw()
             raise Denied(sentences(say("That was too many wrong codes."), again), wait_s=0)
         self.withdraw()
-
-
-def _hash(token: str) -> str:
-    return sha256(token.encode()).hexdigest()

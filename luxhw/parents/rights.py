@@ -40,9 +40,6 @@ class Rights:
         self._last: dict[str, tuple[bytes, bool]] = {}
         self._one_at_a_time = asyncio.Lock()
 
-    async def has_pin(self) -> bool:
-        return await asyncio.to_thread(pin_file.read, self._store.folder) is not None
-
     async def demand(self, device: Device | None, guess: str) -> None:
         """Raises `Denied`, unless this device with this guess at the PIN counts as a parent."""
         async with self._one_at_a_time:

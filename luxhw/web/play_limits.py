@@ -1,5 +1,6 @@
 """The routes of the play timer and the bedtime."""
 
+import asyncio
 from typing import Annotated
 
 from pydantic import Field, ValidationError
@@ -10,7 +11,6 @@ from starlette.routing import BaseRoute, Route
 from luxhw.daemon.daemon import Daemon
 from luxhw.errors import LuxError
 from luxhw.parents.limit_settings import LimitSettings, Minutes, TimeOfDay, Zone, is_zone
-from luxhw.parents.rights import Rights
 from luxhw.web import bodies
 from luxhw.web.answers import Answer
 
@@ -37,8 +37,8 @@ class More(Timed):
 
 
 class LimitRoutes:
-    def __init__(self, daemon: Daemon, rights: Rights) -> None:
-        self._runners, self._limits, self._rights = daemon.runners, daemon.services.limits, rights
+    def __init__(self, daemon: Daemon) -> None:
+        self._runners, self._limits = daemon.runners, daemon.services.limits
 
     def routes(self) -> list[BaseRoute]:
         return [
@@ -79,7 +79,7 @@ class LimitRoutes:
         told, device = (await bodies.read(request, Timed)).now, request.scope["caller"].device
         if told and device and device.parent:
             # A PIN says that children use this device too, and they could change its clock.
-            shared = await self._rights.has_pin()
+            shared = await asyncio.to_thread(self._limits.has_pin)
             self._catch_up()
             self._limits.tell_time(told, unless_known=shared)
         return self._answer()

@@ -2,22 +2,22 @@
 
 import asyncio
 from collections.abc import Callable
+from pkgutil import resolve_name
 
 import anyio
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
-from starlette.routing import Router
+from starlette.routing import Route, Router
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from luxhw.daemon.daemon import Daemon
 from luxhw.parents.pairing import Devices
 from luxhw.parents.rights import Rights
 from luxhw.web import files
-from luxhw.web.access import AccessControl, machine_name
-from luxhw.web.backup import BackupRoutes
+from luxhw.web.access import AccessControl
 from luxhw.web.boards import BoardRoutes
 from luxhw.web.devices import DeviceRoutes
-from luxhw.web.history import HistoryRoutes
+from luxhw.web.hosts import machine_name
 from luxhw.web.listener import listen
 from luxhw.web.live import LiveBoard
 from luxhw.web.parents import ParentRoutes
@@ -26,8 +26,6 @@ from luxhw.web.play_limits import LimitRoutes
 from luxhw.web.progress import progress_routes
 from luxhw.web.quotas import RateLimiter
 from luxhw.web.rules import rules_route
-from luxhw.web.setup import SetupRoutes
-from luxhw.web.sound import SoundRoutes
 from luxhw.web.wifi import WifiRoutes
 
 
@@ -53,22 +51,22 @@ def make_app(daemon: Daemon) -> ASGIApp:
     if daemon.config.web.network == "home":
         daemon.services.pairing = devices
     boards = {name: LiveBoard(runner) for name, runner in daemon.runners.items()}
-    rights = Rights(daemon.store, clock)
-    pin = PinRoutes(rights, devices)
+    pin = PinRoutes(Rights(daemon.store, clock), devices)
     wifi = WifiRoutes(daemon)
     routes = [
         *BoardRoutes(boards).routes(),
         *ParentRoutes(daemon).routes(),
         *DeviceRoutes(devices, daemon.config.web.network, boards).routes(),
         *pin.routes(),
-        *LimitRoutes(daemon, rights).routes(),
-        *BackupRoutes(daemon).routes(),
-        *HistoryRoutes(daemon).routes(),
+        *LimitRoutes(daemon).routes(),
         rules_route(daemon),
         *progress_routes(daemon.store),
-        *SoundRoutes(daemon.store.folder).routes(),
         *wifi.routes(),
-        *SetupRoutes(daemon).routes(),
+        *_LazyRoutes("health:HealthRoutes", daemon).under("health", "setup/report"),
+        *_LazyRoutes("backup:BackupRoutes", daemon).under("backup", "restore"),
+        *_LazyRoutes("history:HistoryRoutes", daemon).under("games"),
+        *_LazyRoutes("setup:SetupRoutes", daemon).under("setup"),
+        *_LazyRoutes("sound:SoundRoutes", daemon).under("sound"),
         *files.routes(),
     ]
 
@@ -96,6 +94,26 @@ def make_app(daemon: Daemon) -> ASGIApp:
     return AccessControl(
         router, daemon.config.web, devices, rates, lambda: daemon.config.play.language
     )
+
+
+class _LazyRoutes:
+    """Routes that most evenings never need. The first request imports them, off the loop."""
+
+    def __init__(self, name: str, daemon: Daemon) -> None:
+        self._name, self._daemon = f"luxhw.web.{name}", daemon
+        self._router: Router | None = None
+
+    def under(self, *starts: str) -> list[Route]:
+        return [Route(f"/api/{start}{{rest:path}}", self) for start in starts]
+
+    def routes(self) -> list[Route]:
+        return list(resolve_name(self._name)(self._daemon).routes())
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if not self._router:
+            await asyncio.to_thread(resolve_name, self._name)
+            self._router = self._router or Router(self.routes(), False, _no_route)
+        await self._router(scope, receive, send)
 
 
 async def _no_route(scope: Scope, receive: Receive, send: Send) -> None:

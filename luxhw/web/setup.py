@@ -18,14 +18,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from luxhw.board.key_check import pin_name
-from luxhw.board.saved_games import SEATING
 from luxhw.board.screens import Screen
 from luxhw.config.build import ConfigError
 from luxhw.daemon.daemon import Daemon
 from luxhw.daemon.runner import Runner
 from luxhw.engine.rules import Json
 from luxhw.errors import LuxError, Refused, SettingError
+from luxhw.hardware import pins
 from luxhw.hardware.pi import model
 from luxhw.hardware.settings import Leds
 from luxhw.light import questions
@@ -86,14 +85,6 @@ class Arena(bodies.Body):
 
 class Kit(bodies.Body):
     paper: Literal["a4", "letter"] = "a4"
-
-
-def is_due(daemon: Daemon) -> bool:
-    """Only a first start leaves this note, so an upgraded board has none."""
-    store = daemon.store
-    modes = (mode for runner in daemon.runners.values() for mode in runner.board.modes)
-    played = (store.get(SEATING.of(mode.id)) for mode in modes if mode.players)
-    return store.get(SETUP) == "due" and not any(played)
 
 
 class SetupRoutes:
@@ -327,7 +318,7 @@ class SetupRoutes:
                     yield need(f"{board}.size", why, "sudo luxhw doctor --fix && sudo reboot")
                 why = say(
                     "The data wire belongs on {pin}. For another pin or driver, change the config.",
-                    pin=pin_name(leds.pin),
+                    pin=pins.describe(leds.pin),
                 )
                 path = daemon.settings.source.path
                 fix = f"sudo nano {path} && sudo luxhw doctor --fix && sudo reboot"

@@ -1,7 +1,6 @@
 """The speaker's cues and spoken lines as WAV files, for the page."""
 
 import asyncio
-from pathlib import Path
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -10,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
+from luxhw.daemon.daemon import Daemon
 from luxhw.daemon.runner import WORK_REST_S
 from luxhw.engine.languages import translations
 from luxhw.sound.cues import LONGEST_S, TIMBRES, synthesise
@@ -29,8 +29,8 @@ class CueQuery(BaseModel):
 
 
 class SoundRoutes:
-    def __init__(self, state_dir: Path) -> None:
-        self._state_dir = state_dir
+    def __init__(self, daemon: Daemon) -> None:
+        self._state_dir = daemon.store.folder
         self._synthesising = asyncio.Lock()
 
     def routes(self) -> list[BaseRoute]:

@@ -14,8 +14,9 @@ from luxhw.daemon.systemd import under_systemd
 from luxhw.errors import Refused
 from luxhw.messages import say
 from luxhw.web import bodies
-from luxhw.web.access import is_loopback, machine_name
+from luxhw.web.access import is_loopback
 from luxhw.web.answers import Answer
+from luxhw.web.hosts import machine_name
 
 
 class Join(bodies.Body):

@@ -6,8 +6,10 @@ import sys
 import threading
 import time
 
-from luxhw.cli import main
-from luxhw.hardware.leds.writer import MockLights, Writer
+from luxhw.cli import main, run
+from luxhw.daemon.systemd import start_logging
+
+SHOW = {}
 
 
 def answer(value):
@@ -138,6 +140,13 @@ class Probe:
         self.rest()
         self.on_loop(lambda: (self.forest.key(key, True), self.forest.key(key, False)))
 
+    def ask_who_plays(self):
+        """Its lights move, and unlike classic's they show a press at once."""
+        from luxhw.board.joining import Joining
+        from luxhw.light.palette import SEATS
+
+        self.on_loop(lambda: self.forest.board.show(Joining(SEATS, print)))
+
     def await_press(self):
         """Keeps what the lights are handed from the next press on."""
         board, lights, self.answers = self.forest.board, self.lights, []
@@ -240,7 +249,14 @@ class Probe:
         return self.slices
 
 
-if __name__ == "__main__":
-    SHOW = {kind: kind.show for kind in (MockLights, Writer)}
+def watch_lights():
+    """Called once luxhw has made its own imports, which are part of the start that is measured."""
+    from luxhw.hardware.leds.writer import MockLights, Writer
+
+    SHOW.update({kind: kind.show for kind in (MockLights, Writer)})
     MockLights.show = Writer.show = first_light
+
+
+if __name__ == "__main__":
+    run.start_logging = lambda: (start_logging(), watch_lights())
     main()

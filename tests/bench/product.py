@@ -17,6 +17,8 @@ from websockets.sync.client import connect
 from tests.bench.others import STARTS
 from tests.bench.subject import GAP_S, Subject, percentiles
 from tests.daemon_process import eventually
+from tests.rigs.avr.bench import StandInChip
+from tests.rigs.avr.usb import Usb
 from tests.rigs.pi.rig import PiRig, build_shim
 
 HERE = Path(__file__).parent
@@ -62,6 +64,9 @@ def quiet(folder, presses):
         with start(folder, page=True) as daemon:
             client.get(f"http://{address(daemon)}/", headers={"Connection": "close"})
             with_page = daemon.idle()
+    with start(folder, page=False) as daemon:  # so that the next start has seen this config too
+        eventually(lambda: "is ready" in daemon.log.read_text())
+        time.sleep(0.2)
     with start(folder, page=False) as daemon:
         daemon.read()
         return {
@@ -101,7 +106,8 @@ def loaded(folder, presses):
     slow = folder / "slow_sync.so"
     subprocess.run(["cc", "-shared", "-fPIC", "-o", slow, HERE / "slow_sync.c"], check=True)
     with (
-        start(folder, page=True, arena="mock", env={"LD_PRELOAD": str(slow)}) as daemon,
+        Usb(StandInChip(), folder / "ttyACM0") as usb,
+        start(folder, page=True, arena=usb.path, env={"LD_PRELOAD": str(slow)}) as daemon,
         ExitStack() as pages,
     ):
         daemon.read()
@@ -110,6 +116,7 @@ def loaded(folder, presses):
             url = f"ws://{address(daemon)}/api/boards/{board}/live"
             socket = pages.enter_context(connect(url, proxy=None))
             Thread(target=messages.extend, args=(map(len, socket),), daemon=True).start()
+        eventually(lambda: any(usb.chip.leds))
         daemon.ask("keep_arena_busy")
         figures = percentiles(sent - asked for asked, _, sent in _presses(daemon, presses))
         assert daemon.ask("slices_thought") > presses, "no bot was thinking"

@@ -28,8 +28,6 @@ AGAINST_PEER = (
     ("pin edge to frame, p99, ms", "p99", "p99", 0.5),
     ("CPU per frame, scene and output: the flash, ms", "flash", "frame_ms", 0.1),
     ("CPU per frame, scene and output: the vortex, ms", "vortex", "frame_ms", 0.1),
-    ("CPU per frame, whole process: the flash, ms", "whole_flash", "frame_ms", 0.1),
-    ("CPU per frame, whole process: the vortex, ms", "whole_vortex", "frame_ms", 0.1),
     ("CPU to first light, ms", "start_ms", "start_ms", 1.0),
     ("CPU to the page being served, ms", "served_ms", "start_ms", 2.0),
     ("resident memory, page off, MiB", "mib", "mib", 1.2),

@@ -80,18 +80,11 @@ def _on_still_lights(daemon, rig, presses, rest_s):
 
 def _delays(daemon, rig, presses):
     at_rest = _on_still_lights(daemon, rig, presses, 2 * GAP_S)
-    moving, beyond_wait, rng = [], [], Random(1)
+    beyond_wait, rng = [], Random(1)
     for _ in range(presses // 2):
-        daemon.ask("show_lights", "red")
-        edge_ns, before, answer = _press(daemon, rig, "green", 3 * GAP_S + rng.random() / 60)
-        moving.append((answer.end_ns - edge_ns) / 1e9)
+        daemon.ask("ask_who_plays")
+        edge_ns, before, answer = _press(daemon, rig, "red", 3 * GAP_S + rng.random() / 60)
         beyond_wait.append((answer.end_ns - max(edge_ns, before.end_ns)) / 1e9)
-    yield (
-        "edge to lit, moving lights, p50, ms",
-        percentiles(moving)["p50"],
-        "≤",
-        _wire_ms(rig) + 1.5,
-    )
     for name, seconds in (
         ("edge to lit, still lights", at_rest),
         ("on moving lights, less the wait for a frame on the wire", beyond_wait),

@@ -26,7 +26,9 @@ OURS = '# Zoë’s board\n[forest.leds]\nalong = "rows"  # a guess\n\n[web]\nena
 def test_settings_are_written_into_any_shape_of_config(tmp_path, saved):
     path = tmp_path / "luxhw.toml"
     path.write_bytes(saved)
-    write_settings(path, "forest.leds", {"along": "columns", "gamma": 2.0, "panel_width": None})
+    write_settings(
+        path, "forest.leds", {"along": "columns", "gamma": 2.0, "panel_width": None}, tmp_path
+    )
     leds = load_config(path).forest.leds
     assert (leds.along, leds.gamma, leds.panel_width) == ("columns", 2.0, None)
     assert (b"\r" in path.read_bytes()) == (b"\r" in saved)
@@ -38,7 +40,7 @@ def test_an_edit_changes_no_other_byte(tmp_path, encoding, line_end):
     text = OURS.replace("a guess", "für\u00a016×16").replace(" = True", " =\u00a0True")
     path = tmp_path / "luxhw.toml"
     path.write_bytes(text.replace("\n", line_end).encode(encoding))
-    write_settings(path, "forest.leds", {"along": "columns"})
+    write_settings(path, "forest.leds", {"along": "columns"}, tmp_path)
     text = text.replace("rows", "columns")
     assert path.read_bytes() == text.replace("\n", line_end).encode(encoding)
 
@@ -48,7 +50,7 @@ def test_comments_permissions_and_links_are_kept(tmp_path):
     real.write_text(OURS)
     real.chmod(0o640)
     link.symlink_to(real)
-    write_settings(link, "forest.leds", {"along": "columns"})
+    write_settings(link, "forest.leds", {"along": "columns"}, tmp_path)
     assert real.read_text() == OURS.replace("rows", "columns")
     assert (link.is_symlink(), real.stat().st_mode & 0o777) == (True, 0o640)
 
@@ -61,5 +63,5 @@ def test_a_full_card_leaves_the_file_whole_and_tells_the_settings(tmp_path, monk
     path.write_text(OURS)
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(LuxError, match='along = "columns"'):
-        write_settings(path, "forest.leds", {"along": "columns"})
+        write_settings(path, "forest.leds", {"along": "columns"}, tmp_path)
     assert (path.read_text(), list(tmp_path.iterdir())) == (OURS, [path])

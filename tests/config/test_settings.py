@@ -81,9 +81,9 @@ def test_another_config_is_not_changed(config, change):
     assert load_config(other).forest.leds.width == 20
 
 
-def test_a_command_that_writes_the_file_has_the_last_word(config, change):
+def test_a_command_that_writes_the_file_has_the_last_word(config, change, state):
     change({"forest.leds.wiring": "progressive", "forest.leds.width": 8})
-    write_settings(config, "forest.leds", {"wiring": "serpentine"})
+    write_settings(config, "forest.leds", {"wiring": "serpentine"}, state)
     leds = load_config(config).forest.leds
     assert (leds.width, leds.wiring) == (8, "serpentine")
 

@@ -18,7 +18,7 @@ from luxhw.cli import main
 from luxhw.parents import clock
 from luxhw.daemon.daemon import Daemon
 from luxhw.errors import LuxError
-from luxhw.store.card import lock_folder
+from luxhw.store.lock import lock_folder
 
 def between():
     lock_folder(pathlib.Path("state"))()  # fails unless the store is closed

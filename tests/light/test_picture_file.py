@@ -50,7 +50,7 @@ def test_a_recoloured_picture_leaves_the_original(read):
     assert drawn(pictures["flag"]) == [WHITE, RED, RED, WHITE]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
 def test_a_file_from_a_windows_editor_gives_the_same_picture(read, encoding):
     text = "; Fähnchen\n" + FILE.replace("wrr", "  w r r\t")
     pictures = read(text.replace("\n", "\r\n"), encoding)
@@ -79,3 +79,8 @@ def test_a_mistake_is_told_with_its_line(read, right, wrong, message):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(LuxError, match=r"art\.txt: cannot be read"):
         Pictures(str(tmp_path / "game.py"), "art.txt")
+
+
+def test_a_file_in_utf_16_is_named_as_such(read):
+    with pytest.raises(LuxError, match="Save the file as UTF-8"):
+        read(FILE, "utf-16")

@@ -74,7 +74,10 @@ class Served:
                 runner._loop = _Hurried(self._loop, lambda: self.speed)
                 runner.board._clock = runner._loop.time
             app = make_app(self.daemon)
-            self.api_routes = [r for r in app._app.routes if r.path.startswith("/api/")]
+            routes = [r for r in app._app.routes if r.path.startswith("/api/")]
+            lazy = dict.fromkeys(r.endpoint for r in routes if hasattr(r.endpoint, "routes"))
+            self.api_routes = [r for r in routes if r.endpoint not in lazy]
+            self.api_routes += [r for group in lazy for r in group.routes()]
 
             async def disguised(scope, receive, send):
                 client = dict(scope["headers"]).get(b"test-client", b"").decode() or self.client

@@ -209,7 +209,7 @@ def test_the_doctor_works_off_the_loop(serve, monkeypatch):
         eventually(lambda: done)
         return [fault(verbatim("SPI is off."), verbatim("Turn it on.")).under("spi")]
 
-    monkeypatch.setattr("luxhw.web.parents.examine", examine)
+    monkeypatch.setattr("luxhw.web.health.examine", examine)
     served = serve(demo=False)
     with ThreadPoolExecutor() as pool:
         asked = pool.submit(served.get, "health")

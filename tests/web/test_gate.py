@@ -15,7 +15,8 @@ from luxhw.parents import codes
 from luxhw.parents.pairing import CODE_S, MAX_DEVICES, Devices
 from luxhw.store.card import CardStore
 from luxhw.web import quotas
-from luxhw.web.access import AccessControl, HostCheck, machine_name
+from luxhw.web.access import AccessControl
+from luxhw.web.hosts import HostCheck, machine_name
 from tests.daemon_process import eventually
 from tests.web.served import PATIENCE_S, TABLET, next_view, socket_to
 

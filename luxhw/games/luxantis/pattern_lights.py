@@ -15,8 +15,8 @@ Groups = list[list[Cell]]
 # The same groups, as indexes into the canvas's pixels.
 Placed = list[list[int]]
 _GROUPS = 6
-# Shades in one cycle of a shimmer: enough that even the slowest changes in every frame.
-_STEPS = 180
+# Shades in one cycle of a shimmer: enough that even the slowest changes in every frame at 120 fps.
+_STEPS = 360
 _FADE_S = 0.3
 _WARNING_HZ = 2.0
 

@@ -180,8 +180,9 @@ class Button:
     def _catch_up(self, now: float) -> None:
         """Reads every edge from before `now`, so that the debouncer may judge by the time."""
         closed = None
-        with suppress(OSError):  # the chip has gone, as `read_edges` will find
-            closed = self._device.is_active
+        if self._debouncer.closed or self._debouncer.down:  # an idle button must not delay a press
+            with suppress(OSError):  # the chip has gone, as `read_edges` will find
+                closed = self._device.is_active
         if not self.pin.read_edges() and closed not in (None, self._debouncer.closed):
             # The kernel has missed an edge, or has yet to hand it over.
             self._debouncer.edges_lost()

@@ -1,5 +1,6 @@
 """The Pi's voltage alarm and its temperature, which anyone may read."""
 
+from io import FileIO
 from pathlib import Path
 
 from luxhw.errors import Problem
@@ -26,15 +27,23 @@ class Sensors:
         self.alarm = next((a for a in alarms if "rpi_volt" in text_of(a.with_name("name"))), None)
 
     def voltage_is_low(self) -> bool:
-        return self.alarm is not None and text_of(self.alarm).startswith("1")
+        return self.alarm is not None and _number(self.alarm) == 1
 
     def degrees(self) -> int:
         """0 if there is no thermometer."""
-        millidegrees = text_of(self._thermometer).strip()
-        return int(millidegrees) // 1000 if millidegrees.isdecimal() else 0
+        return max(_number(self._thermometer), 0) // 1000
 
     def why_throttled(self) -> Problem | None:
         """Why the firmware may be slowing the core clock now."""
         if self.voltage_is_low():
             return TOO_WEAK
         return TOO_HOT if self.degrees() >= NO_DATA_DEGREES else None
+
+
+def _number(path: Path) -> int:
+    """0 if there is none. Unbuffered, since a press waits for this."""
+    try:
+        with FileIO(path) as file:
+            return int(file.read(16))
+    except (OSError, ValueError):
+        return 0
