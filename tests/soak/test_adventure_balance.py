@@ -16,7 +16,7 @@ from luxhw.games.luxantis.bots import SKILLS
 from tests.games.luxantis.quests import context
 from tests.soak.size import FULL
 
-GAMES = 300
+GAMES = 600
 
 
 class Result(NamedTuple):
@@ -52,7 +52,6 @@ def test_wins_fall_gently_and_memory_matters_more_and_more():
         slowdowns.append(forgetful.turns_per_object / usual.turns_per_object)
         figures = f"{usual.won:.0%} {forgetful.won:.0%} {usual.turns:.0f} ×{slowdowns[-1]:.2f}"
         print(f"{number} {chapter.title}: {figures}", flush=True)
-    # The margins are about three standard errors.
-    assert wins == pytest.approx([0.9 - 0.35 * n / 11 for n in range(12)], abs=0.08)
-    assert all(later > earlier - 0.03 for earlier, later in pairwise(slowdowns))
-    assert all(later > earlier for earlier, later in zip(slowdowns, slowdowns[2:], strict=False))
+    # The margin is about three standard errors.
+    assert wins == pytest.approx([0.9 - 0.35 * n / 11 for n in range(12)], abs=0.06)
+    assert all(later > earlier for earlier, later in pairwise(slowdowns))

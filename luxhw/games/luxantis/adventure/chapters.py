@@ -18,11 +18,12 @@ class Rules(NamedTuple):
     # How many paths a wanderer turns red at each roll.
     stride: int = 0
     # The rest guide only chance. These three are shares of all paths.
-    red: float = 0.25
+    red: float = 0.13
     white: float = 0
     brambles: float = 0
     coils: bool = False
-    # The die's black faces, beside two red and two blue.
+    # The die's red faces, of four that are red or blue, and its black ones.
+    red_faces: float = 2
     vortices: float = 1
 
 
@@ -40,29 +41,30 @@ class Chapter(NamedTuple):
 
 # fmt: off
 CHAPTERS = (
-    Chapter(0, "112222", 1.45, say("The stolen stars"), {},
+    Chapter(0, "112222", 1.42, say("The stolen stars"), {},
             say("The night dragon has stolen the stars. Every game wins one back!")),
-    Chapter(2, "112222", 1.7, say("Swift fireflies"), {"blue_steps": 2, "red": 0.29},
+    Chapter(2, "112222", 1.79, say("Swift fireflies"), {"blue_steps": 2, "red": 0.18},
             say("The fireflies have grown swift. Blue now gives two steps!")),
-    Chapter(4, "112222", 1.35, say("The brambles"), {"brambles": 0.04, "red": 0.35},
+    Chapter(4, "112222", 1.65, say("The brambles"), {"brambles": 0.04, "red": 0.28},
             say("Brambles grow on the paths. Nobody can walk through a green light.")),
-    Chapter(6, "112222", 1.57, say("The fox"), {"vortices": 0.4, "red": 0.38},
+    Chapter(6, "112222", 1.56, say("The fox"), {"vortices": 0.4, "red": 0.37, "red_faces": 2.3},
             say("A fox chases the vortex away. Now the lights stay longer where they are.")),
-    Chapter(8, "112222", 1.38, say("The wandering wisp"), {"stride": 3, "red": 0.41},
+    Chapter(8, "112222", 1.05, say("The wandering wisp"),
+            {"stride": 3, "red": 0.41, "red_faces": 2.8},
             say("A violet wisp wanders about. Watch it: it hides red lights wherever it goes.")),
-    Chapter(10, "1122223", 1.55, say("The unicorn"), {"white": 0.15, "red": 0.45},
+    Chapter(10, "1122223", 1.49, say("The unicorn"), {"white": 0.21, "red": 0.45},
             say("A unicorn hides white lights. On a blue roll, white gives five steps!")),
-    Chapter(12, "1122223", 1.87, say("The fog"), {"in_fog": ("blue",), "stride": 0},
+    Chapter(12, "1122223", 1.86, say("The fog"), {"in_fog": ("blue",), "stride": 0},
             say("The wisp is lost in the fog. There, red catches you on a blue roll too.")),
-    Chapter(14, "1122223", 1.52, say("Deep snow"), {"move_steps": 4, "red": 0.49},
+    Chapter(14, "1122223", 1.44, say("Deep snow"), {"move_steps": 4, "red": 0.54, "white": 0.25},
             say("The snow is so deep that you can walk only four steps.")),
-    Chapter(17, "1122223", 1.65, say("The howling wolf"), {"catching": ("red", "shadow")},
+    Chapter(17, "1122223", 1.49, say("The howling wolf"), {"catching": ("red", "shadow")},
             say("A wolf howls at every shadow. That wakes the red lights, and they catch you.")),
-    Chapter(20, "1122223", 1.5, say("The red moon"), {"red": 0.55},
+    Chapter(20, "1122223", 1.45, say("The red moon"), {"red": 0.62},
             say("The red moon rises. There are more red lights than ever!")),
-    Chapter(23, "1122223", 1.82, say("The great serpent"), {"coils": True, "red": 0.6},
+    Chapter(23, "1122223", 1.8, say("The great serpent"), {"coils": True, "red": 0.7},
             say("A great serpent winds round the clearing. The red lights are its coils.")),
-    Chapter(26, "1122234", 1.87, say("The night dragon"),
+    Chapter(26, "1122234", 2.05, say("The night dragon"),
             {"stride": 4, "catching": ("red", "shadow", "blue"), "in_fog": (), "move_steps": 5},
             say("The night dragon melts the snow! Its trail turns red, and every roll wakes red.")),
 )

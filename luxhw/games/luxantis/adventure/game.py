@@ -76,7 +76,8 @@ class Adventure(Game[AdventureState]):
     def chance(self, state: AdventureState, context: Context, seating: Seating) -> str:
         if state.phase != "roll":
             return chance.vortex(state, context.rng)
-        die = 2, 2, state.rules.vortices, CHAPTERS[state.chapter - 1].shadows
+        rules, shadows = state.rules, CHAPTERS[state.chapter - 1].shadows
+        die = rules.red_faces, 4 - rules.red_faces, rules.vortices, shadows
         return f"roll {context.rng.choices(FACES, die)[0]}"
 
     def bot(self, strength: api.Strength, seat: int, rng: Random) -> api.Bot[Any]:
