@@ -23,6 +23,11 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "daemon: serves the page, so `make test-quick` skips it")
 
 
+def pytest_xdist_auto_num_workers():
+    """More than the cores, since many tests wait for a real daemon or browser."""
+    return (os.cpu_count() or 1) * 3 // 2
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     for item in items:

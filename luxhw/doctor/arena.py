@@ -21,7 +21,7 @@ def arena(machine: Machine) -> Iterator[Finding]:
         yield ok(say("The arena is turned off in the config."))
     elif settings.port == "mock":
         yield ok(say("The arena is mock, as the config asks."))
-    elif board and board["connected"]:
+    elif board and board["connected"] and board["hardware"]["port"] != "mock":
         facts = board["hardware"]
         yield ok(say("The arena answers on {port}.", port=facts["port"]))
         yield _firmware(facts["firmware"], facts["board"])

@@ -7,7 +7,7 @@ from typing import Any
 
 from luxhw.config.model import Config
 from luxhw.doctor import setup
-from luxhw.hardware.pi.model import Pi, text_of
+from luxhw.hardware.pi.model import Pi, read_or_empty
 from luxhw.store.notes import Notes
 
 
@@ -32,7 +32,7 @@ class Machine:
 
     def text(self, name: str | Path) -> str:
         """Empty if it cannot be read."""
-        return text_of(self.path(name))
+        return read_or_empty(self.path(name))
 
     def board(self, name: str) -> Mapping[str, Any] | None:
         """What the running daemon says of that board."""

@@ -103,5 +103,7 @@ def _last_fault(state_dir: Path) -> Iterator[str]:
     # The summary's own words end where it begins to quote an error.
     opening = fault.summary.partition(": ")[0]
     yield f"The last fault, {fault.age_s / 3600:.1f} hours ago: {opening}"
-    frames = re.findall(r'(?m)^ *File ".*?([\w.]+)", line (\d+),? in (\S+)$', model.text_of(path))
+    frames = re.findall(
+        r'(?m)^ *File ".*?([\w.]+)", line (\d+),? in (\S+)$', model.read_or_empty(path)
+    )
     yield from ("  {}:{} in {}".format(*frame) for frame in frames)

@@ -4,6 +4,7 @@ import ctypes
 import sys
 import time
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 # The kernel's error bound stands at this until a time service has set the clock.
@@ -17,7 +18,12 @@ def is_synchronised() -> bool:
     if sys.platform != "linux":
         return False
     timex = (ctypes.c_long * 64)()  # all zeroes asks for no change; the fourth field is maxerror
-    return ctypes.CDLL(None).adjtimex(timex) >= 0 and bool(timex[3] < _UNSYNCHRONISED_US)
+    return _libc().adjtimex(timex) >= 0 and bool(timex[3] < _UNSYNCHRONISED_US)
+
+
+@cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None)
 
 
 class MachineClock:

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from luxhw.store.notes import FAMILY
-from luxhw.store.tables import Columns, text_of
+from luxhw.store.tables import Columns, column_text
 
 FORMAT_1_TABLES = [
     b"CREATE TABLE games (\n    id INTEGER PRIMARY KEY,\n    mode TEXT NOT NULL,\n"
@@ -36,7 +36,7 @@ def from_format_1(rows: Iterable[Columns], folder: Path) -> tuple[dict[str, Any]
     """The notes of the database in `folder`, and the keys of those that do not read."""
     notes, lost = dict[str, Any](), set[str]()
     for name, text, _ in rows:
-        key = text_of(name)
+        key = column_text(name)
         key = FAMILY + key if key.partition(".")[0] in _BACKED_UP else key
         with _noting_loss(key, lost):
             notes[key] = _last_good(text) if key == "config" else unchecked_json(text)
@@ -104,7 +104,7 @@ def _in_toml(text: str, key: str) -> Any:
 
 def unchecked_json(column: object) -> Any:
     """Reads JSON that had no checksum. Half an emoji becomes "?", as no page could be sent it."""
-    value = json.loads(text_of(column))
+    value = json.loads(column_text(column))
     text = json.dumps(value, ensure_ascii=False, allow_nan=False)
     return json.loads(text.encode(errors="replace"))
 

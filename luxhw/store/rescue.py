@@ -9,7 +9,7 @@ from typing import Any, get_args
 from luxhw.store import Status, migrations, tables
 from luxhw.store.contents import Contents, Row, as_json
 from luxhw.store.notes import ANY_NOTE, GAMES, LOST
-from luxhw.store.tables import PAGE_BYTES, Columns, is_sound, text_of
+from luxhw.store.tables import PAGE_BYTES, Columns, column_text, is_sound
 
 
 def rescue(path: Path) -> tuple[Contents, set[str]]:
@@ -81,12 +81,12 @@ def _games(games: list[Columns], trusted: bool) -> tuple[list[Row], bool]:
         data = None
         with suppress(ValueError, RecursionError):
             data = migrations.unchecked_json(text)
-        reads = isinstance(data, dict) and text_of(text).encode() == text
-        state: Any = text_of(status)
+        reads = isinstance(data, dict) and column_text(text).encode() == text
+        state: Any = column_text(status)
         if not (trusted and reads and state in get_args(Status)):
             state, whole = "set aside", False
-        data = data if isinstance(data, dict) else {"damaged": text_of(text)}
-        rows.append(Row(number, text_of(mode), state, _number(saved_at), as_json(data)))
+        data = data if isinstance(data, dict) else {"damaged": column_text(text)}
+        rows.append(Row(number, column_text(mode), state, _number(saved_at), as_json(data)))
     return rows, whole
 
 

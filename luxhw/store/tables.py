@@ -77,7 +77,7 @@ def inventory(connection: sqlite3.Connection) -> dict[str, Any]:
 
     keys = column("SELECT key FROM notes WHERE key != ? ORDER BY key", INVENTORY)
     return {
-        "notes": list(map(text_of, keys)),
+        "notes": list(map(column_text, keys)),
         "games": column("SELECT count(*) FROM games")[0],
         "last_id": column("SELECT coalesce(max(id), 0) FROM games")[0],
         "unfinished": column("SELECT id FROM games WHERE status = 'unfinished' ORDER BY serial"),
@@ -99,5 +99,5 @@ def as_row(columns: Columns) -> Row:
     return Row(number, mode.decode(), status.decode(), saved_at, text.decode())
 
 
-def text_of(column: object) -> str:
+def column_text(column: object) -> str:
     return column.decode(errors="replace") if isinstance(column, bytes) else str(column)

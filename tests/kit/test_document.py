@@ -8,7 +8,6 @@ from PIL import Image, ImageDraw
 
 from luxhw.config.load import load_config, parse_config
 from luxhw.errors import LuxError
-from luxhw.hardware.arduino.arduino import Arduino
 from luxhw.hardware.parts import Health
 from luxhw.kit.document import plan_kit
 from luxhw.kit.parts import MARGIN_MM
@@ -106,9 +105,9 @@ def test_the_recommended_kit_starts_with_pawns_and_has_no_arena_or_card_case():
 
 
 @pytest.mark.parametrize("connected", [False, True])
-def test_the_pages_kit_has_the_arena_only_if_one_is_plugged_in(connected, tmp_path, monkeypatch):
-    monkeypatch.setattr(Arduino, "health", Health(connected))
+def test_the_pages_kit_has_the_arena_only_if_one_is_plugged_in(connected, tmp_path):
     with closing(Served(tmp_path)) as served:
+        served.daemon.runners["arena"].hardware.lights.health = Health(connected)
         contents = Kit(served.post("setup/kit").content).sheets[0].text
     assert "Forest overlay" in contents
     assert ("Keypad legend" in contents) == connected

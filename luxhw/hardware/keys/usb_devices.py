@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from luxhw.errors import Problem
 from luxhw.hardware.cures import how_to_install
-from luxhw.hardware.pi.model import text_of
+from luxhw.hardware.pi.model import read_or_empty
 from luxhw.messages import Message, say
 
 FOLDER = Path("/dev/input")
@@ -26,7 +26,7 @@ def input_nodes(root: Path = Path("/")) -> list[InputNode]:
     for path in sorted((root / FOLDER.relative_to("/")).glob("event*")):
         about = root / "sys/class/input" / path.name / "device"
         vendor, product, name = (
-            text_of(about / file).strip() for file in ("id/vendor", "id/product", "name")
+            read_or_empty(about / file).strip() for file in ("id/vendor", "id/product", "name")
         )
         nodes.append(InputNode(str(FOLDER / path.name), f"{vendor}:{product}", name))
     return nodes

@@ -91,24 +91,26 @@ class Pi:
 
     def text(self, absolute: str | Path) -> str:
         """Empty if it cannot be read."""
-        return text_of(self.path(absolute))
+        return read_or_empty(self.path(absolute))
 
     def boot_files(self) -> list[Path]:
         """config.txt, and then all that it includes. Older systems keep it in /boot."""
         places = self.path(bootfiles.CONFIG), self.path("boot/config.txt")
         files = [path for path in places if os.access(path, os.R_OK)][:1]
         for file in files:
-            names = re.findall(r"(?m)^\s*include +([^#\s]+)", text_of(file))
+            names = re.findall(r"(?m)^\s*include +([^#\s]+)", read_or_empty(file))
             named = ((files[0].parent / name).resolve() for name in names)
             files += [path for path in named if path.exists() and path not in files]
         return files
 
     def boot_assignments(self, doubtful: bool = False) -> Iterator[tuple[str, str]]:
         def included(name: str) -> str:
-            return text_of(files[0].parent / name)
+            return read_or_empty(files[0].parent / name)
 
         if files := self.boot_files():
-            yield from bootfiles.assignments(text_of(files[0]), self.filters, included, doubtful)
+            yield from bootfiles.assignments(
+                read_or_empty(files[0]), self.filters, included, doubtful
+            )
 
     def boot_settings(self, doubtful: bool = False) -> dict[str, str]:
         return dict(self.boot_assignments(doubtful))
@@ -220,8 +222,12 @@ def _spi_bytes(driver: str, leds: Leds) -> int:
 
 def detect(root: Path = Path("/")) -> Pi | None:
     """The Pi whose files are under `root`; None if the machine is no Pi."""
-    cpuinfo = dict(re.findall(r"(?m)^(Model|Revision)\s*: (.*)$", text_of(root / "proc/cpuinfo")))
-    model = text_of(root / "proc/device-tree/model").rstrip("\0\n") or cpuinfo.get("Model", "")
+    cpuinfo = dict(
+        re.findall(r"(?m)^(Model|Revision)\s*: (.*)$", read_or_empty(root / "proc/cpuinfo"))
+    )
+    model = read_or_empty(root / "proc/device-tree/model").rstrip("\0\n") or cpuinfo.get(
+        "Model", ""
+    )
     if not model.startswith("Raspberry Pi"):
         return None
     try:
@@ -238,7 +244,7 @@ def require() -> Pi:
     raise HardwareError(NO_PI)
 
 
-def text_of(path: Path) -> str:
+def read_or_empty(path: Path) -> str:
     try:
         return path.read_text(errors="replace")
     except OSError:

@@ -4,7 +4,7 @@ from io import FileIO
 from pathlib import Path
 
 from luxhw.errors import Problem
-from luxhw.hardware.pi.model import text_of
+from luxhw.hardware.pi.model import read_or_empty
 from luxhw.messages import say
 
 # The firmware slows the core clock from 85 °C. By then the LEDs must be dark, and get no data.
@@ -24,7 +24,9 @@ class Sensors:
         self._thermometer = root / "sys/class/thermal/thermal_zone0/temp"
         alarms = root.glob("sys/class/hwmon/*/in0_lcrit_alarm")
         # Reads 1 if the voltage was too low in the kernel's last 2 s period.
-        self.alarm = next((a for a in alarms if "rpi_volt" in text_of(a.with_name("name"))), None)
+        self.alarm = next(
+            (a for a in alarms if "rpi_volt" in read_or_empty(a.with_name("name"))), None
+        )
 
     def voltage_is_low(self) -> bool:
         return self.alarm is not None and _number(self.alarm) == 1
