@@ -45,7 +45,11 @@ def wifi_of_its_own_opens_with_the_password_on_the_lights(pi):
     assert "not paired" in _tablet(pi, "wifi")["error"]
     assert "</html>" in _over_the_air(pi, ADDRESS, "GET / HTTP/1.0\r\nHost: localhost\r\n\r\n")
     wait_for(lambda: pi.view()["screen"] == "pairing", "the code to follow the password")
-    pi.token = _tablet(pi, "pair", {"code": read_digits(_lights(pi, max), 16)})["token"]
+    device = _tablet(pi, "pair", {"code": read_digits(_lights(pi, max), 16)})
+    pi.token = device["token"]
+    assert "may only play" in _tablet(pi, "wifi")["error"]
+    code = "".join(re.findall(r"(\d{4}) (\d{4}) (\d{4})", pi.sh("luxhw pair"))[-1])
+    assert _tablet(pi, "recover", {"code": code}) == {"pin": False}
     assert _tablet(pi, "wifi")["networks"] == [{"name": NAME, "open": False}]
 
     # Choosing Pair again drops nobody.
