@@ -117,8 +117,8 @@ class BorrowedBoard:
         self._hardware.set_power(power)
 
     def invite(self, keys: Sequence[str]) -> None:
-        for part in self._hardware.presenters:
-            self._loop.call_soon_threadsafe(part.present, (), keys)
+        if lamps := self._hardware.lamps:
+            self._loop.call_soon_threadsafe(lamps.invite, keys)
 
     @property
     def fault(self) -> Problem | None:

@@ -121,8 +121,8 @@ class Runner:
         self._schedule(board.next_due())
         self._worker = self._worker or self._loop.call_later(WORK_REST_S, self._work)
         self._loop.call_later(SOUND_AFTER_S, self._sound, cues)
-        for part in self.hardware.presenters:
-            part.present(cues, () if board.showing == "asleep" else invited_keys(board))
+        if lamps := self.hardware.lamps:
+            lamps.invite(() if board.showing == "asleep" else invited_keys(board))
         self.refreshes += 1
         self._notify()
 

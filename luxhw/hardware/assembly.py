@@ -1,15 +1,18 @@
 """Puts a board together from the parts that its config names, and imports no others."""
 
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from luxhw.errors import together
 from luxhw.hardware.leds.writer import MockLights, Writer, open_strip
-from luxhw.hardware.parts import Health, LedPower, Lights, Listener, Part, Presenter
+from luxhw.hardware.parts import Health, LedPower, Lights, Listener, Part
 from luxhw.hardware.pi import coreclock, model
 from luxhw.hardware.pi.sensors import Sensors
 from luxhw.hardware.settings import ArenaSettings, BoardSettings, ForestSettings
+
+if TYPE_CHECKING:
+    from luxhw.hardware.keys.lamps import ButtonLamps
 
 
 def _lights(settings: BoardSettings, state_dir: Path | None) -> Lights:
@@ -39,23 +42,6 @@ def _lights(settings: BoardSettings, state_dir: Path | None) -> Lights:
     return Writer(partial(open_strip, this_pi, leds), dark, facts, leds.power_pin, why_throttled)
 
 
-def _other_parts(settings: BoardSettings) -> Iterator[Part]:
-    if not isinstance(settings, ForestSettings):
-        return
-    if settings.button_pins:
-        from luxhw.hardware.keys.buttons import ButtonPad
-
-        yield ButtonPad(settings)
-    if settings.usb_keys:
-        from luxhw.hardware.keys.usb_keys import UsbKeys
-
-        yield UsbKeys(settings.usb_keys)
-    if settings.lamps.pins:
-        from luxhw.hardware.keys.lamps import ButtonLamps
-
-        yield ButtonLamps(settings)
-
-
 class Hardware:
     """All of one board's parts. Each fails, and recovers, by itself."""
 
@@ -63,7 +49,7 @@ class Hardware:
         """Makes only the lights, so that the first light waits for nothing else."""
         self.lights = _lights(settings, state_dir)
         self.parts: list[Part] = [self.lights]
-        self.presenters: list[Presenter] = []
+        self.lamps: ButtonLamps | None = None
         self._settings = settings
 
     @property
@@ -94,11 +80,26 @@ class Hardware:
             self.lights.set_power(power)
 
     def start(self, listener: Listener) -> None:
-        self.parts += _other_parts(self._settings)
-        self.presenters = [part for part in self.parts if isinstance(part, Presenter)]
+        if isinstance(self._settings, ForestSettings):
+            self._add_keys_and_lamps(self._settings)
         for part in self.parts:
             part.start(listener)
 
     def close(self) -> None:
         for part in self.parts:
             part.close()
+
+    def _add_keys_and_lamps(self, settings: ForestSettings) -> None:
+        if settings.button_pins:
+            from luxhw.hardware.keys.buttons import ButtonPad
+
+            self.parts.append(ButtonPad(settings))
+        if settings.usb_keys:
+            from luxhw.hardware.keys.usb_keys import UsbKeys
+
+            self.parts.append(UsbKeys(settings.usb_keys))
+        if settings.lamps.pins:
+            from luxhw.hardware.keys.lamps import ButtonLamps
+
+            self.lamps = ButtonLamps(settings)
+            self.parts.append(self.lamps)

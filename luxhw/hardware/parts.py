@@ -1,10 +1,9 @@
 """What the daemon needs of a board's parts, whatever they are made of."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, Protocol, runtime_checkable
+from typing import Literal, Protocol
 
-from luxhw.engine.play import Cue
 from luxhw.errors import Problem
 
 # When LEDs that have a `power_pin` get power.
@@ -49,14 +48,6 @@ class Lights(Part, Protocol):
 
         The daemon's first light comes by this way before `start`, when there is no loop yet.
         """
-
-
-@runtime_checkable
-class Presenter(Protocol):
-    """A part that adds to the lights, as a speaker or lamps in the buttons would."""
-
-    def present(self, cues: Sequence[Cue], invited: Sequence[str]) -> None:
-        """The new cues, and the keys that are worth a tap now."""
 
 
 def back_off() -> Iterator[float]:

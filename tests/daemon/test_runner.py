@@ -1,16 +1,13 @@
 import asyncio
 from dataclasses import replace
 from random import Random
-from types import SimpleNamespace
 from unittest.mock import Mock
 
 import pytest
 
 from luxhw.board.board import Board
 from luxhw.daemon import runner
-from luxhw.engine.play import WON
 from luxhw.errors import LuxError
-from luxhw.hardware import assembly
 from luxhw.hardware.assembly import Hardware
 from luxhw.hardware.parts import Health
 from luxhw.hardware.settings import ForestSettings
@@ -75,21 +72,16 @@ def test_the_speaker_stays_open_for_the_good_night_and_the_loop_then_rests(runni
     running(story)
 
 
-def test_an_added_part_hears_cues_and_invited_keys_and_its_fault_is_told(running, monkeypatch):
-    heard = []
-    speaker = SimpleNamespace(
-        health=Health(False, LuxError("No sound.").problem), start=lambda _: None
-    )
-    speaker.present = lambda cues, invited: heard.append((cues, invited))
-    monkeypatch.setattr(assembly, "_other_parts", lambda settings: [speaker])
+def test_the_lamps_hear_the_invited_keys_and_their_fault_is_told(running):
+    lamps = Mock(health=Health(True, LuxError("No lamp.").problem))
 
     async def story(board, sent):
+        board.hardware.lamps = lamps
+        board.hardware.parts.append(lamps)
         board.board.game.invited = lambda: ["red"]
-        board.board.game.cue(WON)
         board.refresh()
-        board.refresh()
-        assert heard[-2:] == [([WON], ["red"]), ([], ["red"])]
-        assert str(board.status()["fault"]) == "No sound."
+        lamps.invite.assert_called_with(["red"])
+        assert str(board.status()["fault"]) == "No lamp."
 
     running(story)
 

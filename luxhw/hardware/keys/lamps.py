@@ -5,7 +5,6 @@ from typing import Any
 
 from gpiozero import OutputDevice
 
-from luxhw.engine.play import Cue
 from luxhw.hardware.keys.pin_devices import PinDevices
 from luxhw.hardware.parts import Health
 from luxhw.hardware.settings import ForestSettings
@@ -29,8 +28,8 @@ class ButtonLamps(PinDevices):
     def health(self) -> Health:
         return Health(True, self.fault, {"lamps": " ".join(self._pins)})
 
-    def present(self, cues: Sequence[Cue], invited: Sequence[str]) -> None:
-        self._wanted = frozenset(self._pins).intersection(invited)
+    def invite(self, keys: Sequence[str]) -> None:
+        self._wanted = frozenset(self._pins).intersection(keys)
         if not self._is_resting:
             self._switch()
 

@@ -29,7 +29,7 @@ async def flicker():
     lamps.start(None)
     for step in range(400):
         now, before = step / 100, size()
-        lamps.present((), ["green"] * (step % 2 if step < 300 else 1))
+        lamps.invite(["green"] * (step % 2 if step < 300 else 1))
         await asyncio.sleep(0)
         changes += [now] * ((size() - before) // len("24 1\\n"))
     print(json.dumps([changes, open(os.environ["PI_RIG"] + "/outputs").read()[-2]]))
