@@ -28,9 +28,14 @@ def command(config_path: Path | None, state_dir: Path) -> None:
     gc.disable()  # until the boards run: imports make many objects, and little garbage
     from luxhw.daemon.startup import run_daemon
 
+    async def once_running(daemon: "Daemon") -> None:
+        gc.enable()
+        if daemon.config.web.enabled:
+            await _serve_if_possible(daemon)
+
     start_logging()
     with keeping_faults(state_dir.absolute()) as died_in_a_game:
-        run_daemon(config_path, state_dir, _serve_if_possible, resume=not died_in_a_game)
+        run_daemon(config_path, state_dir, once_running, resume=not died_in_a_game)
 
 
 async def serve_page(daemon: "Daemon", listening: "Callable[[str], None]") -> None:
@@ -43,8 +48,6 @@ async def serve_page(daemon: "Daemon", listening: "Callable[[str], None]") -> No
 
 async def _serve_if_possible(daemon: "Daemon") -> None:
     """Whatever befalls the page, the boards play on."""
-    if not daemon.config.web.enabled:
-        return
     try:
         await serve_page(daemon, lambda url: log.info("The page is at %s", url))
     except Exception as error:

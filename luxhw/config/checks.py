@@ -1,13 +1,12 @@
 """Checks across settings, such as for pins that clash or a map that does not fit."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from random import Random
 
 from luxhw.config.model import Config
 from luxhw.engine.installed import installed
 from luxhw.errors import SettingError
-from luxhw.hardware import pin_checks
+from luxhw.hardware import checks as hardware
 from luxhw.hardware.speaker import soundcards
 from luxhw.light import wiring
 
@@ -16,17 +15,9 @@ def problems(config: Config) -> Iterator[SettingError]:
     if not config.boards():
         yield SettingError("forest.enabled", "Both boards are off. Set one to enabled = true.")
     for board in config.boards():
-        yield from config.board(board).problems()
+        yield from hardware.problems(config.board(board))
         yield from wiring.problems(config.matrix(board), f"{board}.leds")
-    if config.forest.enabled:
-        yield from pin_checks.problems(config.forest)
     yield from soundcards.problems(config.sound, config.forest)
-    for keys in (config.forest.gamepad, config.forest.keypad):
-        if keys.controls:
-            with suppress(ImportError):  # the doctor tells of a missing library
-                from luxhw.hardware.keys.usb_controls import misnamed
-
-                yield from misnamed(keys)
 
 
 def game_problems(config: Config) -> Iterator[tuple[str, SettingError]]:

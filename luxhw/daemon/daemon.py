@@ -128,7 +128,6 @@ class Daemon:
             log.warning("%s", self._in_ram)
         # Keeps long-lived objects out of garbage collections, which could delay a press.
         gc.freeze()
-        gc.enable()
         notify("READY=1")
         self._tell_systemd()
         log.info("luxhw %s is ready: %s.", __version__, " and ".join(self.runners))

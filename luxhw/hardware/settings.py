@@ -7,7 +7,6 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field, PlainValidator, model_validator
 
 from luxhw.engine.play import FOUR_BUTTONS, KEYPAD
-from luxhw.errors import SettingError
 from luxhw.fields import AnyCase, Section, Whole
 from luxhw.hardware import pins
 from luxhw.hardware.address import clean_host
@@ -186,9 +185,6 @@ class ForestSettings(Section):
         if on_page := [key for key in self.keys if key not in self.real_keys]:
             yield f"keys on the page alone: {' '.join(on_page)}"
 
-    def problems(self) -> list[SettingError]:
-        return [*self.gamepad.problems(), *self.keypad.problems()]
-
 
 MAX_PIXELS = 256  # a cell's number is one byte on the link, and an Uno has room for no more
 
@@ -226,19 +222,6 @@ class ArenaSettings(Section):
 
     def describe(self) -> Iterator[str]:
         yield f"port: {self.port}"
-
-    def problems(self) -> list[SettingError]:
-        """What the Arduino cannot do, though the forest board could."""
-        leds, found = self.leds, []
-        if (count := leds.led_count) > MAX_PIXELS:
-            key = "index_map" if leds.index_map else "width" if leds.width > 16 else "height"
-            cure = f"Number them from 0 to {MAX_PIXELS - 1}." if leds.index_map else "Use 16 by 16."
-            message = f"That makes {count} LEDs, and the Arduino drives {MAX_PIXELS} at most."
-            found.append(SettingError(f"arena.leds.{key}", f"{message} {cure}"))
-        if leds.channels != 3:
-            message = 'The Arduino drives no white LEDs. Use a WS2812 matrix, and write "grb".'
-            found.append(SettingError("arena.leds.colour_order", message))
-        return found
 
 
 BoardSettings = ForestSettings | ArenaSettings

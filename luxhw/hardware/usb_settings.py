@@ -4,7 +4,6 @@ A control is a button, or one direction of a hat or a stick. It goes by the kern
 """
 
 import re
-from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar
 
 from pydantic import PlainValidator
@@ -55,11 +54,6 @@ class UsbKeySet(Section):
         """Each control's name, with the key that it presses."""
         pairs = zip(self.keys, self.controls or self.usual, strict=False)
         return [(name, key) for key, names in pairs for name in names.split()]
-
-    def problems(self) -> Iterator[SettingError]:
-        if self.controls and len(self.controls) != len(self.keys):
-            order = " ".join(self.keys)
-            yield self.mistake(f"This needs {len(self.keys)} entries, for {order} in that order.")
 
     def mistake(self, cause: str) -> SettingError:
         return SettingError(f"forest.{self.name}.controls", f"{cause} {_LEARN} {self.name}")

@@ -1,14 +1,14 @@
 import pytest
 from pydantic import ValidationError
 
-from luxhw.hardware import pin_checks
+from luxhw.hardware import checks
 from luxhw.hardware.pins import HEADER
 from luxhw.hardware.settings import Buttons, ForestSettings
 from luxhw.hardware.speaker import soundcards
 
 
 def told(**tables):
-    return {error.key: str(error) for error in pin_checks.problems(ForestSettings(**tables))}
+    return {error.key: str(error) for error in checks.problems(ForestSettings(**tables))}
 
 
 def test_the_header_is_as_gpiozero_knows_it():

@@ -1,11 +1,14 @@
-"""Mistakes among the forest's pins, on any model of Pi, which no single setting shows."""
+"""Mistakes in a board's hardware, on any model of Pi, which no single setting shows."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import cycle
 
 from luxhw.errors import SettingError
 from luxhw.hardware import pins
-from luxhw.hardware.settings import ForestSettings, Leds
+from luxhw.hardware.settings import MAX_PIXELS, ArenaSettings, BoardSettings, ForestSettings, Leds
+from luxhw.hardware.usb_settings import UsbKeySet
+from luxhw.light.settings import Matrix
 
 # Pins with no other duty on a fresh card.
 _SPARE = (24, 25, 5, 6, 16, 26, 17, 27, 22, 23)
@@ -17,8 +20,34 @@ _OF_SPI = "belongs to SPI, which sends the LED data (forest.leds.pin) and takes 
 _OF_I2S = "belongs to the amplifier (forest.amplifier), which takes GPIO18 to 21"
 
 
-def problems(forest: ForestSettings) -> list[SettingError]:
-    return [*_led_pin(forest.leds), *_host(forest.leds), *_clashes(forest)]
+def problems(board: BoardSettings) -> list[SettingError]:
+    if isinstance(board, ArenaSettings):
+        return list(_beyond_the_arduino(board.leds))
+    controls = *_controls(board.gamepad), *_controls(board.keypad)
+    return [*_led_pin(board.leds), *_host(board.leds), *_clashes(board), *controls]
+
+
+def _beyond_the_arduino(leds: Matrix) -> Iterator[SettingError]:
+    if (count := leds.led_count) > MAX_PIXELS:
+        key = "index_map" if leds.index_map else "width" if leds.width > 16 else "height"
+        cure = f"Number them from 0 to {MAX_PIXELS - 1}." if leds.index_map else "Use 16 by 16."
+        message = f"That makes {count} LEDs, and the Arduino drives {MAX_PIXELS} at most."
+        yield SettingError(f"arena.leds.{key}", f"{message} {cure}")
+    if leds.channels != 3:
+        message = 'The Arduino drives no white LEDs. Use a WS2812 matrix, and write "grb".'
+        yield SettingError("arena.leds.colour_order", message)
+
+
+def _controls(usb: UsbKeySet) -> Iterator[SettingError]:
+    if not usb.controls:
+        return
+    if len(usb.controls) != len(usb.keys):
+        order = " ".join(usb.keys)
+        yield usb.mistake(f"This needs {len(usb.keys)} entries, for {order} in that order.")
+    with suppress(ImportError):  # the doctor tells of a missing library
+        from luxhw.hardware.keys.usb_controls import misnamed
+
+        yield from misnamed(usb)
 
 
 def _host(leds: Leds) -> Iterator[SettingError]:
