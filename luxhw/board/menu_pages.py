@@ -4,17 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
-from typing import Protocol
+from typing import Any, Protocol, TypeVar
 
 from luxhw.board import icons, joining
 from luxhw.board.controls import Controls
-from luxhw.board.keys import KeyLayout
 from luxhw.board.menu import Item, MenuPage
-from luxhw.board.saved_games import SavedGames
-from luxhw.board.screens import PairingCode, Screen, Shutdown
-from luxhw.board.services import Hotspot, Pairing, Services
+from luxhw.board.screens import PairingCode, Shutdown
+from luxhw.board.services import Hotspot, Pairing
 from luxhw.board.wifi_password import OPENING, PASSWORD, WifiPassword
-from luxhw.board.wind_down import WindDown
+from luxhw.board.wind_down import WindDown, WindDownHost
 from luxhw.config.settings import CEILINGS
 from luxhw.engine.game import Mode
 from luxhw.engine.installed import installed
@@ -22,6 +20,8 @@ from luxhw.engine.play import FOUR_BUTTONS, Context
 from luxhw.engine.rules import Difficulty, Player, Seating
 from luxhw.light.sprite import Sprite
 from luxhw.messages import Message, say, verbatim
+
+Answer = TypeVar("Answer")
 
 BRIGHTNESS_STEPS = (0.05, 0.1, 0.2, 0.3, 0.5, 1.0)
 VOLUME_STEPS = (0.0, 0.3, 0.45, 0.6, 0.8, 1.0)
@@ -43,14 +43,9 @@ _LEARN = say("Which game would you like to learn?")
 _WHICH, _MORE_GAMES = say("Which game?"), say("More games")
 
 
-class MenuHost(Protocol):
+class MenuHost(WindDownHost, Protocol):
     """What the menu needs of its board."""
 
-    name: str
-    services: Services
-    layout: KeyLayout
-    context: Context
-    saved_games: SavedGames
     controls: Controls
     wind_down: WindDown
     mode: Mode | None
@@ -59,9 +54,7 @@ class MenuHost(Protocol):
     def begin(self, mode: Mode, seating: Seating) -> None: ...
     def resume(self, mode: Mode) -> None: ...
     def teach(self, mode: Mode) -> None: ...
-    def sleep(self) -> None: ...
     def open_menu(self, page: MenuPage | None = None) -> None: ...
-    def show(self, screen: Screen) -> None: ...
 
 
 def spoken_lines(modes: Iterable[Mode], context: Context) -> Iterator[Message]:
@@ -95,10 +88,13 @@ def top_page(board: MenuHost) -> MenuPage:
     if len(groups) > MOST_GAMES:
         groups[MOST_GAMES - 1 :] = [list(chain(*groups[MOST_GAMES - 1 :]))]
     items = [_game_item(board, modes) for modes in groups]
-    levels = [Item(say("Brightness"), icons.SUN, partial(_brightness, board))]
+    key = f"{board.name}.leds.brightness"
+    ask = partial(_scale, board, say("How bright?"), key, BRIGHTNESS_STEPS, icons.glow)
+    levels = [Item(say("Brightness"), icons.SUN, ask)]
     sound = board.services.settings.config.sound
     if sound.device != "off" and sound.max_volume:
-        levels.append(Item(say("Volume"), icons.SPEAKER, partial(_volume, board)))
+        ask = partial(_scale, board, say("How loud?"), "sound.volume", VOLUME_STEPS, icons.loudness)
+        levels.append(Item(say("Volume"), icons.SPEAKER, ask))
     settings = MenuPage(say("What next?"), [*levels, *_for_parents(board)])
     items += _group(say("Settings"), icons.GEAR, settings), sleep
     last = next((at for at, modes in enumerate(groups) if board.mode in modes), 0)
@@ -166,7 +162,7 @@ def _can_join(board: MenuHost, mode: Mode) -> bool:
     return board.controls.at_side and set(mode.keys) <= set(FOUR_BUTTONS)
 
 
-def _page(question: Message, items: Mapping[object, Item], last: object) -> MenuPage:
+def _page(question: Message, items: Mapping[Any, Item], last: object) -> MenuPage:
     """Opens on the last answer, so that accepting every page repeats the last game."""
     return MenuPage(question, list(items.values()), list(items).index(last) if last in items else 0)
 
@@ -191,15 +187,6 @@ def _leave_network(board: MenuHost, pairing: Pairing, hotspot: Hotspot) -> None:
     """The way out of a network that keeps its devices apart, as a hotel's does."""
     hotspot.forget_unreached()
     _pair(board, pairing)
-
-
-def _brightness(board: MenuHost) -> MenuPage:
-    key = f"{board.name}.leds.brightness"
-    return _scale(board, say("How bright?"), key, BRIGHTNESS_STEPS, icons.glow)
-
-
-def _volume(board: MenuHost) -> MenuPage:
-    return _scale(board, say("How loud?"), "sound.volume", VOLUME_STEPS, icons.loudness)
 
 
 def _scale(
@@ -267,87 +254,67 @@ def _players(board: MenuHost, mode: Mode) -> MenuPage | None:
     return None
 
 
+def _ask(
+    question: Message,
+    answers: Mapping[Answer, tuple[Message, Sprite]],
+    last: object,
+    then: Callable[[Answer], MenuPage | None],
+) -> MenuPage:
+    """Each answer has a label and an icon. `then` gets the one that is accepted."""
+    items = {answer: Item(*shown, partial(then, answer)) for answer, shown in answers.items()}
+    return _page(question, items, last)
+
+
 def _count(board: MenuHost, mode: Mode, sides: tuple[str, ...]) -> MenuPage | None:
     """Those who have joined from `sides` take the first seats. This asks about any further ones."""
-    colours = [colour for _, colour in mode.seat_colours(board.context)]
-    people = _PERSON * len(sides)
+    then = partial(_seat, board, mode, Seating(_PERSON * len(sides), sides=sides))
     if len(sides) == max(mode.players):
-        return _difficulty(board, mode, people, sides)
-    return _page(
-        say("How many play?"),
-        {
-            count: Item(
-                verbatim(count),
-                icons.crowd(colours[:count]),
-                partial(_seat, board, mode, count, sides, people),
-            )
-            for count in mode.players
-            if count >= len(sides)
-        },
-        len(sides or board.saved_games.last_seating(mode).players) or 2,
-    )
+        return then(len(sides))
+    colours = [colour for _, colour in mode.seat_colours(board.context)]
+    counts = {n: (verbatim(n), icons.crowd(colours[:n])) for n in mode.players if n >= len(sides)}
+    last = len(sides or board.saved_games.last_seating(mode).players) or 2
+    return _ask(say("How many play?"), counts, last, then)
 
 
-def _seat(
-    board: MenuHost, mode: Mode, count: int, sides: tuple[str, ...], taken: tuple[Player, ...]
-) -> MenuPage | None:
-    if not mode.computers:
-        taken = _PERSON * count
+def _seat(board: MenuHost, mode: Mode, seating: Seating, count: int) -> MenuPage | None:
+    """Asks who takes the next free seat, until there are `count` players."""
+    taken = seating.players if mode.computers else _PERSON * count
     if len(taken) == count:
-        return _difficulty(board, mode, taken, sides)
+        return _difficulty(board, mode, replace(seating, players=taken))
     name, colour = mode.seat_colours(board.context)[len(taken)]
-    last = board.saved_games.last_seating(mode).players[len(taken) :]
-    likeliest = last[0] if last else "human"
-    following = partial(_seat, board, mode, count, sides)
-    return _page(
+    last = next(iter(board.saved_games.last_seating(mode).players[len(taken) :]), "human")
+    return _ask(
         say("Who plays {colour}?", colour=name),
-        {
-            kind: Item(label, icons.player(kind, colour), partial(following, (*taken, kind)))
-            for kind, label in PLAYERS.items()
-        },
-        # The people have joined already.
-        "ordinary" if sides and likeliest == "human" else likeliest,
+        {kind: (label, icons.player(kind, colour)) for kind, label in PLAYERS.items()},
+        "ordinary" if seating.sides and last == "human" else last,  # the people have all joined
+        lambda kind: _seat(board, mode, replace(seating, players=(*taken, kind)), count),
     )
 
 
-def _difficulty(
-    board: MenuHost, mode: Mode, players: tuple[Player, ...], sides: tuple[str, ...]
-) -> MenuPage | None:
-    levels = mode.difficulties
-    # A computer does not take the name of the child who sat there last.
-    seats = zip(board.saved_games.names(mode), players, strict=False)
-    names = tuple(name if player == "human" else "" for name, player in seats)
-    seating = Seating(players, names=names, sides=sides)
-    if len(levels) < 2:
+def _difficulty(board: MenuHost, mode: Mode, seating: Seating) -> MenuPage | None:
+    if len(levels := mode.difficulties) < 2:
         return _options(board, mode, seating)
-    return _page(
+    return _ask(
         say("How hard?"),
-        {
-            level: Item(
-                DIFFICULTIES[level],
-                icons.stairs(number, len(levels)),
-                partial(_options, board, mode, replace(seating, difficulty=level)),
-            )
-            for number, level in enumerate(levels)
-        },
+        {each: (DIFFICULTIES[each], icons.stairs(n, len(levels))) for n, each in enumerate(levels)},
         board.saved_games.last_seating(mode).difficulty,
+        lambda level: _options(board, mode, replace(seating, difficulty=level)),
     )
 
 
 def _options(board: MenuHost, mode: Mode, seating: Seating) -> MenuPage | None:
-    unanswered = mode.options(board.context)[len(seating.variants) :]
-    if not unanswered:
-        board.begin(mode, seating)
-        return None
-    items: dict[object, Item] = {
-        variant.id: Item(
-            variant.label,
-            variant.icon,
-            partial(
-                _options, board, mode, replace(seating, variants=(*seating.variants, variant.id))
-            ),
+    """Asks the mode's next own question. After the last, the game begins."""
+    given = seating.variants
+    if unanswered := mode.options(board.context)[len(given) :]:
+        variants = {each.id: (each.label, each.icon) for each in unanswered[0].variants}
+        return _ask(
+            unanswered[0].question,
+            variants,
+            next((v for v in board.saved_games.last_seating(mode).variants if v in variants), None),
+            lambda variant: _options(board, mode, replace(seating, variants=(*given, variant))),
         )
-        for variant in unanswered[0].variants
-    }
-    last = board.saved_games.last_seating(mode).variants
-    return _page(unanswered[0].question, items, next((c for c in last if c in items), None))
+    # A computer does not take the name of the child who sat there last.
+    seats = zip(board.saved_games.names(mode), seating.players, strict=False)
+    names = tuple(name if player == "human" else "" for name, player in seats)
+    board.begin(mode, replace(seating, names=names))
+    return None

@@ -42,7 +42,7 @@ EXTRA_PLAY_S = 15 * 60
 
 
 class WindDownHost(Protocol):
-    """What this needs of its board."""
+    """What the play limits need of their board."""
 
     name: str
     layout: KeyLayout
