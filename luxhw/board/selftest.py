@@ -43,6 +43,7 @@ class SelfTest(Screen):
         """
         self._layout, self._keys = layout, keys
         lights = [*(("colour", name, COLOUR_S) for name in COLOURS), ("sweep", "", SWEEP_S)]
+        # Those still to come, each with its kind, its colour or key, and its seconds.
         self._steps = [
             *([] if guided else lights),
             *(("key", key, inf if guided else KEY_S) for key in keys),
@@ -50,12 +51,20 @@ class SelfTest(Screen):
             ("verdict", "", VERDICT_S),
         ]
         self._last_tap = "", -inf
-        self._since = 0.0
         self._silent = 0
         # For each key asked for: the key that came instead, itself, or None.
         self.answers: dict[str, str | None] = {}
         # The keys that are down. Those that still are at the verdict stay here.
         self.stuck: set[str] = set()
+        self._begin_step(0.0)
+
+    def _begin_step(self, now: float) -> None:
+        if self._silent >= MAX_SILENT_KEYS:
+            del self._steps[:-1]
+        self._kind, self._wanted, seconds = self._steps.pop(0)
+        self._since, self._until = now, now + seconds
+        if self._kind == "release" and not self.stuck:
+            self._begin_step(now)
 
     @property
     def passed(self) -> bool:
@@ -65,13 +74,12 @@ class SelfTest(Screen):
         return dict.fromkeys(self._layout.keys, _HOLD_S)
 
     def tap(self, key: str) -> None:
-        kind, wanted, _ = self._steps[0]
         (last, at), self._last_tap = self._last_tap, (key, self.now)
         # A key that has answered already is a double tap or a chattering contact, not a swap.
-        is_meant = key == wanted and (key != last or self.now >= at + DOUBLE_TAP_S)
-        if kind == "key" and (is_meant or key not in self.answers.values()):
-            self.answers[wanted], self._silent = key, 0
-            self._advance(self.now)
+        is_meant = key == self._wanted and (key != last or self.now >= at + DOUBLE_TAP_S)
+        if self._kind == "key" and (is_meant or key not in self.answers.values()):
+            self.answers[self._wanted], self._silent = key, 0
+            self._begin_step(self.now)
 
     def hold(self, key: str) -> None:
         if not self.has_verdict:
@@ -81,46 +89,39 @@ class SelfTest(Screen):
     def key_up(self, key: str, at: float) -> None:
         if not self.has_verdict:
             self.stuck.discard(key)
-        if self._steps[0][0] == "release" and not self.stuck:
-            self._advance(self.now)
+        if self._kind == "release" and not self.stuck:
+            self._begin_step(self.now)
 
     @property
     def has_verdict(self) -> bool:
-        return self._steps[0][0] == "verdict"
+        return self._kind == "verdict"
 
     def tick(self) -> None:
-        while not self.leave and self.now >= (end := self._since + self._steps[0][2]):
-            self.skip(end)
+        while not self.leave and self.now >= self._until:
+            self.skip(self._until)
 
     def skip(self, now: float) -> None:
         """Ends this step. A key that was asked for counts as silent."""
-        kind, wanted, _ = self._steps[0]
-        if kind == "key":
-            self.answers[wanted] = None
+        if self._kind == "key":
+            self.answers[self._wanted] = None
             self._silent += 1
-        if kind == "verdict":
+        if self.has_verdict:
             self.leave = "sleep"
         else:
-            self._advance(now)
-
-    def _advance(self, now: float) -> None:
-        self._steps = self._steps[-1 if self._silent >= MAX_SILENT_KEYS else 1 :]
-        if self._steps[0][0] == "release" and not self.stuck:
-            del self._steps[0]
-        self._since = now
+            self._begin_step(now)
 
     def draw(self, canvas: Canvas) -> None:
-        (kind, detail, _), elapsed = self._steps[0], self.now - self._since
-        if kind == "colour":
-            canvas.fill(rgb(COLOURS[detail][0]))
-        elif kind == "sweep":
+        elapsed = self.now - self._since
+        if self._kind == "colour":
+            canvas.fill(rgb(COLOURS[self._wanted][0]))
+        elif self._kind == "sweep":
             count = len(canvas.pixels)
             head = min(int(elapsed / SWEEP_S * count), count - 1)
             canvas.pixels[: head + 1] = [rgb("004060")] * head + [WHITE]
-        elif kind != "verdict":
-            self._draw_keys(canvas, detail, pulse(elapsed))
-        else:
+        elif self.has_verdict:
             (icons.YES if self.passed else icons.NO).draw_centred(canvas)
+        else:
+            self._draw_keys(canvas, self._wanted, pulse(elapsed))
 
     def _draw_keys(self, canvas: Canvas, wanted: str, level: float) -> None:
         """A map of the keys as they lie, with the wanted one lit."""
@@ -139,19 +140,17 @@ class SelfTest(Screen):
             mark_edge(canvas, keys[wanted], 0.5, self._layout.colour(wanted))
 
     def prompt(self) -> Message:
-        kind, detail, _ = self._steps[0]
-        if kind == "colour":
-            return COLOURS[detail][1]
-        if kind == "sweep":
+        if self._kind == "colour":
+            return COLOURS[self._wanted][1]
+        if self._kind == "sweep":
             return say("One light should run along each row, left to right, from the top.")
-        if kind == "key":
-            return say("Press {key}.", key=key_name(detail))
-        if kind == "release":
+        if self._kind == "key":
+            return say("Press {key}.", key=key_name(self._wanted))
+        if self._kind == "release":
             return say("Let go of every key.")
         if self.stuck:
             return say("A key stays down.")
         return say("Every key works.") if self.passed else say("A key is silent or swapped.")
 
     def invited(self) -> Sequence[str]:
-        kind, detail, _ = self._steps[0]
-        return (detail,) if kind == "key" else ()
+        return (self._wanted,) if self._kind == "key" else ()
