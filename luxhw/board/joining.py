@@ -25,7 +25,7 @@ def spoken_lines(colours: Sequence[Message]) -> list[Message]:
 class Joining(Screen):
     """Seats go in the order of joining. `done` gets their sides, at once if `seats` are full."""
 
-    name = "joining"
+    name, ends_at = "joining", TIMEOUT_S
     acknowledges = wants_hints = True
 
     def __init__(
@@ -33,20 +33,15 @@ class Joining(Screen):
     ) -> None:
         self._seats, self._done = seats, done
         self._sides: list[str] = []
-        self._pressed_at = 0.0
 
     def tap(self, key: str) -> None:
-        self._pressed_at = self.now
+        self.ends_at = self.now + TIMEOUT_S
         is_new = key in SIDES and key not in self._sides
         if is_new:
             self._sides.append(key)
             self.cue(TURN)
         if not is_new or len(self._sides) == len(self._seats):
             self._done(tuple(self._sides))
-
-    def tick(self) -> None:
-        if self.now >= self._pressed_at + TIMEOUT_S:
-            self.leave = "menu"
 
     def draw(self, canvas: Canvas) -> None:
         """A figure at each side: grey and beckoning while it is free."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import inf
 
 from luxhw.board.keys import KeyLayout
 from luxhw.board.screens import Screen
@@ -67,7 +68,7 @@ def draw_dots(canvas: Canvas, count: int, at: int) -> None:
 
 
 class Menu(Screen):
-    name = "menu"
+    name, frame_s = "menu", inf
     acknowledges = wants_hints = True
 
     def __init__(self, layout: KeyLayout, pages: list[MenuPage], back: Callable[[], None]) -> None:
@@ -139,9 +140,6 @@ class Menu(Screen):
             "item": page.item.label,
             "inside": [[each.label for each in item.inside] for item in page.items],
         }
-
-    def next_due(self) -> float | None:
-        return None
 
     def _help(self) -> Message:
         layout = self._layout

@@ -1,6 +1,7 @@
 """What a board says and shows when heat or a weak supply dims its lights, or puts them out."""
 
 from collections.abc import Sequence
+from math import inf
 
 from luxhw.board.screens import Screen
 from luxhw.hardware.pi.sensors import TOO_HOT, TOO_WEAK
@@ -19,27 +20,18 @@ class Paused(Screen):
     """Dark, with the game's clock stopped behind it. A tap has the reason said again."""
 
     name, led_power = "paused", "while lit"
+    frame_s, ends_at, leads_to = inf, SLEEP_AFTER_S, "sleep"
 
     def __init__(self, why: Message) -> None:
         self._lines = [why, _GAME_WAITS]
-        self._said_at = 0.0
+        self.says, self._said_at = sentences(*self._lines), 0.0
 
     def tap(self, key: str) -> None:
         if self.now >= self._said_at + 10:
             self._lines, self._said_at = self._lines + self._lines[:2], self.now
 
-    def tick(self) -> None:
-        if self.now >= SLEEP_AFTER_S:
-            self.leave = "sleep"
-
     def draw(self, canvas: Canvas) -> None:
         pass
 
-    def prompt(self) -> Message:
-        return sentences(*self._lines[:2])
-
     def spoken(self) -> Sequence[Message]:
         return self._lines
-
-    def next_due(self) -> float:
-        return SLEEP_AFTER_S

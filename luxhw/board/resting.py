@@ -37,7 +37,7 @@ class Resting(Screen):
         night_light: Callable[[], bool],
     ) -> None:
         """`night_light` puts one on, if that is allowed now, and says whether it did."""
-        self.reason, self._night_light = reason, night_light
+        self.reason, self.says, self._night_light = reason, REASONS[reason], night_light
         self._layout, self._parents_held = layout, parents_held
         self._sign_at = -inf
         self._held_since: dict[str, float] = {}
@@ -82,11 +82,8 @@ class Resting(Screen):
             level = ease(elapsed + 0.15, 0.5) - ease(elapsed - SIGN_S + FADE_S, FADE_S)
             (icons.PADLOCK if self.reason == "lock" else icons.MOON).draw_centred(canvas, level)
 
-    def prompt(self) -> Message:
-        return REASONS[self.reason]
-
     def spoken(self) -> Sequence[Message]:
-        return [self.prompt()] if self.name == "resting" else []
+        return [self.says] if self.name == "resting" else []
 
     def question(self) -> None:
         """None, so that no press is dropped as a double tap."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from math import ceil, inf
+from typing import Literal
 
 from luxhw.board import icons
 from luxhw.board.keys import KeyLayout
@@ -14,7 +15,7 @@ from luxhw.light.canvas import Canvas, Cell
 from luxhw.light.colour import WHITE, Colour, dim
 from luxhw.light.motion import blink, ramp
 from luxhw.light.palette import BUTTONS, REFUSAL, SEATS
-from luxhw.messages import Message, say
+from luxhw.messages import NOTHING, Message, say
 
 HINT_S = 1.0
 TROUBLE_S = 2.5
@@ -37,6 +38,22 @@ class Screen(Play):
     faces_side = False
     # With a `power_pin`, when the LEDs get power behind this screen.
     led_power: LedPower = "on"
+    says = NOTHING
+    # The wait between frames: 0 for an animation, and infinity for a still picture.
+    frame_s = 0.0
+    # When it leaves by itself, and where to.
+    ends_at = inf
+    leads_to: Literal["menu", "sleep"] = "menu"
+
+    def tick(self) -> None:
+        if self.now >= self.ends_at:
+            self.leave = self.leads_to
+
+    def next_due(self) -> float | None:
+        return min(self.now + self.frame_s, self.ends_at)
+
+    def prompt(self) -> Message:
+        return self.says
 
     def scene(self) -> Scene:
         return COVERED
@@ -98,27 +115,17 @@ class Asleep(Screen):
 class Trouble(Screen):
     """Something went wrong. Leads to the menu."""
 
-    name = "trouble"
+    name, frame_s = "trouble", inf
     faces_side = True
 
     def __init__(self, says: Message = SORRY, seconds: float = TROUBLE_S) -> None:
-        self._says, self._seconds = says, seconds
+        self.says, self.ends_at = says, seconds
 
     def tap(self, key: str) -> None:
         self.leave = "menu"
 
-    def tick(self) -> None:
-        if self.now >= self._seconds:
-            self.leave = "menu"
-
     def draw(self, canvas: Canvas) -> None:
         icons.TROUBLE.draw_centred(canvas)
-
-    def prompt(self) -> Message:
-        return self._says
-
-    def next_due(self) -> float | None:
-        return self._seconds
 
 
 class Shutdown(Screen):
@@ -156,7 +163,8 @@ class Shutdown(Screen):
 
 
 class PairingCode(Screen):
-    name = "pairing"
+    name, frame_s = "pairing", 0.25
+    says = say("Type the number on the board into the new device.")
     faces_side = True
 
     def __init__(self, pairing: Pairing) -> None:
@@ -186,12 +194,6 @@ class PairingCode(Screen):
         place, within = divmod(self.now % (len(code) + 2), 1)
         if place < len(code) and within < 0.75:
             _big_digit(canvas, code[int(place)], dim(WHITE, 0.8) if place else BUTTONS["green"])
-
-    def prompt(self) -> Message:
-        return say("Type the number on the board into the new device.")
-
-    def next_due(self) -> float | None:
-        return self.now + 0.25
 
 
 def _big_digit(canvas: Canvas, digit: str, colour: Colour) -> None:

@@ -25,7 +25,7 @@ PASSWORD = say("The blue digits on the board are the password of the board's own
 class WifiPassword(Screen):
     """`show_code` follows when a device opens the page over the hotspot, or none is needed."""
 
-    name = "hotspot"
+    name, frame_s = "hotspot", GAP_S / 2
     faces_side = True
 
     def __init__(self, layout: KeyLayout, hotspot: Hotspot, show_code: Callable[[], None]) -> None:
@@ -86,9 +86,6 @@ class WifiPassword(Screen):
 
     def question(self) -> object:
         return self.name, self._stage
-
-    def next_due(self) -> float | None:
-        return self.now + GAP_S / 2
 
 
 def _draw_password(canvas: Canvas, password: str, shown_s: float) -> None:
