@@ -134,8 +134,6 @@ def read_record(path: Path) -> Record:
 
 
 def parse_record(text: str) -> Record:
-    if len(text) > MAX_BYTES:
-        raise RecordError(f"The record is larger than the limit of {MAX_BYTES // 1024} KiB.")
     if not text.strip():
         raise RecordError("The record is empty. Export it again with luxhw history.")
     too_deep = RecordError(f"The record nests brackets deeper than the limit of {MAX_DEPTH}.")

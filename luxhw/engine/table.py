@@ -218,7 +218,7 @@ class Table(TableHooks[StateT]):
             "waits_for": next(iter(self._awaited_keys()), None),
             "shows": {name: value for name, value in extras.items() if value},
             "selection": self.selection(),
-            "log": self._shown_history().log(self.is_news, self.describe),
+            "log": self._shown_history().log(),
             "countdown": self._countdown_view(),
             "why_no_undo": NOTHING if match.can_undo else self.why_no_undo(),
         }
@@ -250,8 +250,7 @@ class Table(TableHooks[StateT]):
 
     def _shown_history(self) -> History[StateT]:
         moves = list(self.match.history)
-        shown = moves[:-1] if self.busy else moves
-        return History(shown, self._shown_state().to_act, self.match.seating)
+        return History(self, moves[:-1] if self.busy else moves, self._shown_state().to_act)
 
     def _awaited_keys(self) -> Sequence[str]:
         return _keys(self.clip.waits_for) if self.clip and self.clip.waits_for else ()

@@ -1,12 +1,13 @@
 """What the page is told of a table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import islice, takewhile
 from typing import Generic, TypedDict
 
 from luxhw.engine.game import Mode, seat_name
 from luxhw.engine.play import Context
 from luxhw.engine.rules import Actor, Player, Seating, StateT, View
+from luxhw.engine.table_hooks import TableHooks
 from luxhw.messages import Message
 
 # The log is longer only when more has happened since a person's last turn.
@@ -52,11 +53,11 @@ class History(Generic[StateT]):
     """The actions that the lights have shown, each between the states before and after it."""
 
     def __init__(
-        self, moves: Sequence[tuple[StateT, str, StateT]], to_act: Actor, seating: Seating
+        self, table: TableHooks[StateT], moves: Sequence[tuple[StateT, str, StateT]], to_act: Actor
     ) -> None:
-        self._moves = moves
+        self._table, self._moves = table, moves
         actors = [before.to_act for before, _, _ in moves]
-        person = next(filter(seating.is_human, [to_act, *reversed(actors)]), None)
+        person = next(filter(table.match.seating.is_human, [to_act, *reversed(actors)]), None)
         end = len(actors)
         while end and actors[end - 1] == person == to_act:
             end -= 1
@@ -69,20 +70,16 @@ class History(Generic[StateT]):
     def since_last_turn(self) -> list[tuple[StateT, str, StateT]]:
         return [self._moves[place] for place in self._new]
 
-    def log(
-        self,
-        is_news: Callable[[StateT, str, StateT], bool],
-        describe: Callable[[StateT, str, StateT], Message],
-    ) -> list[LogEntry]:
-        moves = self._moves
-        news = (place for place in reversed(range(len(moves))) if is_news(*moves[place]))
+    def log(self) -> list[LogEntry]:
+        table, moves = self._table, self._moves
+        news = (place for place in reversed(range(len(moves))) if table.is_news(*moves[place]))
         places = list(islice(news, LOG_LENGTH))
         if self._new:
             places += takewhile(lambda place: place >= self._new.start, news)
         return [
             {
                 "seat": seat if isinstance(seat := moves[place][0].to_act, int) else None,
-                "says": describe(*moves[place]),
+                "says": table.describe(*moves[place]),
                 "new": place in self._new,
             }
             for place in reversed(places)

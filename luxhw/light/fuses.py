@@ -3,7 +3,6 @@
 `check-config` names them, and the output stage keeps every feed within its fuse.
 """
 
-from dataclasses import dataclass
 from math import ceil
 
 from luxhw.light import wiring
@@ -15,30 +14,16 @@ FUSE_LOAD = 0.75
 _STRIP_FEED_M = 2.5
 
 
-@dataclass(frozen=True)
 class Fuses:
-    matrix: Matrix
-
-    @property
-    def amps(self) -> int:
-        """The rating of each fuse."""
-        limit = self.matrix.max_milliamps
-        return 1 if limit <= 750 else 2 if limit <= 3000 else 3
-
-    @property
-    def feed_milliamps(self) -> int:
-        return int(1000 * FUSE_LOAD * self.amps)
-
-    @property
-    def feeds(self) -> int:
-        """No picture is spread evenly, so several fuses add up to twice the limit."""
-        limit = self.matrix.max_milliamps
-        return 1 if limit <= self.feed_milliamps else ceil(2 * limit / (1000 * self.amps))
-
-    @property
-    def supply_amps(self) -> int:
-        """A fuse may never blow unless the supply can give half as much again as its rating."""
-        return ceil(1.5 * max(self.matrix.max_milliamps / 1000, self.amps))
+    def __init__(self, matrix: Matrix) -> None:
+        self.matrix, limit = matrix, matrix.max_milliamps
+        # The rating of each fuse.
+        self.amps = 1 if limit <= 750 else 2 if limit <= 3000 else 3
+        self.feed_milliamps = int(1000 * FUSE_LOAD * self.amps)
+        # No picture is spread evenly, so several fuses add up to twice the limit.
+        self.feeds = 1 if limit <= self.feed_milliamps else ceil(2 * limit / (1000 * self.amps))
+        # A fuse may never blow unless the supply can give half as much again as its rating.
+        self.supply_amps = ceil(1.5 * max(limit / 1000, self.amps))
 
     def runs(self) -> list[range]:
         """Every run of LEDs along the wire that may share one feed.
