@@ -183,8 +183,26 @@ class Probe:
     def whole_frame_ms(self, key, seconds, times):
         return self.per_frame(time.process_time, key, seconds, times)
 
+    def bare_frame_ms(self, key, seconds, times):
+        """As `whole_frame_ms`, with no bookkeeping: only the timer, drawing and the output."""
+        from luxhw.light.canvas import Canvas
+
+        board = self.forest.board
+
+        def beat(send):
+            board.now = time.monotonic()
+            board.game.now = board.now - board._zero
+            board.game.draw(canvas := Canvas(board.context.width, board.context.height))
+            board._send(canvas.frame(), send)
+            return board.now
+
+        board.beat = beat
+        ms = self.whole_frame_ms(key, seconds, times)
+        del board.beat
+        return ms
+
     def frame_ms(self, key, seconds, times):
-        """CPU for each changed frame of that key's lights: scene and output stage, and all."""
+        """CPU for each changed frame of that key's lights, in the scene and the output stage."""
         board, output, stages = self.forest.board, self.forest._output, [0.0]
 
         def timed(job):
@@ -196,11 +214,10 @@ class Probe:
 
             return run
 
-        whole = self.whole_frame_ms(key, seconds, times)
         board._paint, output.encode = timed(board._paint), timed(output.encode)
         drawing = self.per_frame(lambda: stages[0], key, seconds, times)
         del board._paint, output.encode
-        return drawing, whole
+        return drawing
 
     def per_frame(self, clock, key, seconds, times):
         cpu = frames = 0

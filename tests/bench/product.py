@@ -77,12 +77,8 @@ def quiet(folder, presses):
             "page_mib": with_page["mib"],
             "page_wakeups": with_page["wakeups"],
             **percentiles(sent - edge for _, edge, sent in _presses(daemon, presses)),
-            **dict(
-                zip(("flash", "whole_flash"), daemon.ask("frame_ms", "green", 0.38, 6), strict=True)
-            ),
-            **dict(
-                zip(("vortex", "whole_vortex"), daemon.ask("frame_ms", "black", 4, 1), strict=True)
-            ),
+            "flash": daemon.ask("frame_ms", "green", 0.38, 6),
+            "vortex": daemon.ask("frame_ms", "black", 4, 1),
         }
 
 
@@ -148,7 +144,8 @@ def real_driver(folder, name, presses):
             handed.append((transfer.start_ns - edge_ns) / 1e9)
             lit.append((transfer.end_ns - edge_ns) / 1e9)
         daemon.ask("rest")
-        daemon.ask("frame_ms", "black", 0.1, 1)
+        daemon.ask("show_lights", "black")
+        time.sleep(0.3)
         count, cpu_ms = len(rig.transfers()), daemon.cpu_ms()
         time.sleep(3)
         cpu_ms, frames = daemon.cpu_ms() - cpu_ms, len(rig.transfers()) - count

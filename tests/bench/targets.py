@@ -1,6 +1,7 @@
 """The targets for rest, a press's delay, the frame rate, and a frame's cost."""
 
 import time
+from collections import defaultdict
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
@@ -122,16 +123,18 @@ def _frame_rate(daemon, rig):
 
 
 def frame_costs(folder):
-    shares = {"the flash": [], "the vortex": []}
+    """Each scene twice: as it runs, and without the board's bookkeeping."""
+    scenes = {"the flash": ("green", 0.38, 3), "the vortex": ("black", 2, 1)}
+    ways = {"whole_frame_ms": "with a play limit", "bare_frame_ms": "with no bookkeeping"}
+    ratios = defaultdict(list)
     with start(folder("mock"), page=False) as daemon, others.start_floor(folder("floor")) as floor:
         daemon.read(), floor.read()
         time.sleep(2)
         daemon.ask("limit_play")
-        for _ in range(ROUNDS):  # in turns, so that a busy spell falls on both alike
-            flash_ms = daemon.ask("whole_frame_ms", "green", 0.38, 3)
-            floor_ms = floor.ask("frame_ms", others.FRAMES)
-            vortex_ms = daemon.ask("whole_frame_ms", "black", 2, 1)
-            shares["the flash"].append(flash_ms / floor_ms)
-            shares["the vortex"].append(vortex_ms / floor_ms)
-    for scene, ratios in shares.items():
-        yield f"CPU per frame with a play limit, times the floor: {scene}", median(ratios), "≤", 2.3
+        for _ in range(ROUNDS):  # in turns, so that a busy spell falls on all alike
+            for scene, lights in scenes.items():
+                floor_ms = floor.ask("frame_ms", others.FRAMES)
+                for probe, way in ways.items():
+                    ratios[way, scene].append(daemon.ask(probe, *lights) / floor_ms)
+    for (way, scene), measured in ratios.items():
+        yield f"CPU per frame {way}, times the floor: {scene}", median(measured), "≤", 2.3
