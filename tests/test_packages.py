@@ -241,10 +241,9 @@ def test_a_game_whose_import_wedges_python_is_left_out_until_it_is_installed_ane
     with DaemonProcess(tmp_path, env=env) as daemon:
         assert "no further than its import" in str(daemon.status()["warnings"])
         assert daemon.status()["boards"]["forest"]["game"] == "luxantis"
-    (home := tmp_path / "home").mkdir()
-    (home / "luxhw").symlink_to(daemon.state)
-    doctor = run_luxhw("doctor", env=os.environ | env | {"XDG_STATE_HOME": str(home)})
-    assert "no further than its import" in " ".join(doctor.stdout.split())
+    for words in ["doctor"], ["simulate", "odd"]:
+        done = run_luxhw(*words, "--state-dir", daemon.state, env=os.environ | env)
+        assert "no further than its import" in " ".join((done.stdout + done.stderr).split())
     (info.parent / "odd.py").unlink()
     write_game(info.parent)
     with DaemonProcess(tmp_path, env=env) as daemon:

@@ -1,14 +1,16 @@
 """Options that several commands share."""
 
 import errno
+from functools import partial
 from pathlib import Path
 
 import click
 
 from luxhw import places
+from luxhw.engine.import_marks import use_marks_in
 
 
-def _possible(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+def _take(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
     """Refuses a path that can never exist, which most commands would take for one not made yet."""
     try:
         if path:
@@ -16,21 +18,21 @@ def _possible(context: click.Context, option: click.Parameter, path: Path | None
     except OSError as error:
         if error.errno in (errno.ELOOP, errno.ENAMETOOLONG, errno.ENOTDIR):
             raise
+    if path and option.name == "state_dir":
+        use_marks_in(path)
     return path
 
 
-config_option = click.option(
+# Eager, since another parameter may need the games, and the state folder says which to leave out.
+_path_option = partial(click.option, type=click.Path(path_type=Path), callback=_take, is_eager=True)
+config_option = _path_option(
     "--config",
     "config_path",
-    type=click.Path(path_type=Path),
-    callback=_possible,
     metavar="FILE",
     help=f"The config. Default: {places.CONFIG} if it exists.",
 )
-state_option = click.option(
+state_option = _path_option(
     "--state-dir",
-    type=click.Path(path_type=Path),
-    callback=_possible,
     default=places.state_dir,
     metavar="DIR",
     help=f"Where games are saved. Default: {places.STATE} if it exists, else in your home folder.",

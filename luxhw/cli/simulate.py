@@ -24,7 +24,15 @@ def _installed_game(ctx: click.Context, param: click.Parameter, name: str) -> st
     return str(click.Choice(names, case_sensitive=False).convert(name, param, ctx))
 
 
-@click.command(epilog=f"GAME is one of: {', '.join(installed().recorded) or 'none'}.")
+class _ListingGames(click.Command):
+    """Imports the games only when the help is shown, and not before `--state-dir` is read."""
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.epilog = f"GAME is one of: {', '.join(installed().recorded) or 'none'}."
+        super().format_epilog(ctx, formatter)
+
+
+@click.command(cls=_ListingGames)
 @click.argument("name", metavar="GAME", callback=_installed_game)
 @config_option
 @state_option

@@ -16,7 +16,7 @@ from luxhw.config.model import Config
 from luxhw.config.settings import Settings
 from luxhw.daemon.signals import StopSignals
 from luxhw.daemon.systemd import start_logging
-from luxhw.engine.import_marks import keep_marks_in
+from luxhw.engine.import_marks import use_marks_in
 from luxhw.engine.installed import installed
 from luxhw.errors import LuxError, Problem
 from luxhw.hardware.assembly import Hardware
@@ -42,7 +42,7 @@ def run_daemon(
 ) -> None:
     """Runs until a signal. `serve` runs beside the boards; `mock` makes a config the demo's."""
     start_logging()
-    keep_marks_in(state_dir)
+    use_marks_in(state_dir, leave=True)
     # All that outlasts a restart: the port that open pages use, what the old store could not
     # write, and what failed between the runs.
     port, store, warnings = 0, None, dict[str, Problem]()
