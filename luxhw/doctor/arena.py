@@ -16,13 +16,12 @@ from luxhw.messages import say
 
 
 def arena(machine: Machine) -> Iterator[Finding]:
-    settings, board = machine.config.arena, machine.board("arena")
+    settings, facts = machine.config.arena, machine.board("arena").get("hardware", {})
     if not settings.enabled:
         yield ok(say("The arena is turned off in the config."))
-    elif settings.port == "mock":
+    elif settings.is_mock:
         yield ok(say("The arena is mock, as the config asks."))
-    elif board and board["connected"] and board["hardware"]["port"] != "mock":
-        facts = board["hardware"]
+    elif machine.is_connected("arena") and "firmware" in facts:  # an Arduino has answered
         yield ok(say("The arena answers on {port}.", port=facts["port"]))
         yield _firmware(facts["firmware"], facts["board"])
     elif problems := reported(machine.status, "arena"):
@@ -35,7 +34,7 @@ def arena(machine: Machine) -> Iterator[Finding]:
 
 def _arena_port(machine: Machine) -> str | None:
     if (named := machine.config.arena.port) != "auto":
-        return named if machine.path(named).exists() else None
+        return named if machine.has(named) else None
     device = known.find(machine.state_dir, ports.usb_devices())
     return device.path if device else None
 

@@ -10,7 +10,7 @@ from luxhw import places
 from luxhw.config.load import parse_config
 from luxhw.config.model import Config
 from luxhw.config.settings import Settings
-from luxhw.doctor import arena, computer, forest, keys, permissions, service, sound
+from luxhw.doctor import arena, computer, forest, permissions, service, sound
 from luxhw.doctor.finding import Finding, fault, ok, warning
 from luxhw.doctor.hotspot import hotspot
 from luxhw.doctor.machine import Machine
@@ -40,7 +40,7 @@ CHECKS = (
     ("pins", forest.held_pins),
     ("gpio", forest.gpio_chip),
     ("permissions", permissions.permissions),
-    ("usb-keys", keys.usb_keys),
+    ("usb-keys", forest.usb_keys),
     ("forest", forest.health),
     ("serial", arena.arena),
     ("speaker", sound.speaker),

@@ -36,7 +36,7 @@ def model(machine: Machine) -> Iterator[Finding]:
         yield warning(message, say("Use a Zero 2 W, or a Pi 3, 4 or 5."))
     elif pi:
         yield ok(verbatim(pi.model))
-    elif machine.uses_gpio or (forest.enabled and forest.leds.is_on_a_pin):
+    elif machine.gpio_pins or (forest.enabled and forest.leds.is_on_a_pin):
         yield found("fault", NO_PI)
     else:
         yield ok(say("Not a Raspberry Pi, and this config needs none."))

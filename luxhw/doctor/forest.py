@@ -6,12 +6,14 @@ from importlib.util import find_spec
 from luxhw.doctor import setup
 from luxhw.doctor.finding import Finding, fault, found, ok, reported, warning
 from luxhw.doctor.machine import Machine
+from luxhw.doctor.permissions import refusal
 from luxhw.errors import Problem
 from luxhw.hardware import pins
 from luxhw.hardware.cures import FIX, FOR_THE_DOCTOR, REBOOT, REINSTALL, UPDATE
+from luxhw.hardware.keys import usb_devices
 from luxhw.hardware.leds.access import frame_and_buffer
 from luxhw.hardware.pi import bootfiles, coreclock, holders
-from luxhw.hardware.pi.model import CHIP_LABELS, SPI_DEVICE
+from luxhw.hardware.pi.model import SPI_DEVICE
 from luxhw.messages import Message, say, sentences
 
 _STAND_IN = say("ws281x stands in, whose pulses are too long for some newer LEDs.")
@@ -28,7 +30,7 @@ def _boot_cure(machine: Machine, written: bool, change: Message) -> Message:
     if written:
         reboot = say("Reboot. If that does not help, the Pi starts from other boot files.")
         return sentences(reboot, change)
-    if machine.path(setup.BOOT_CONFIG).exists() and machine.path(setup.CMDLINE).exists():
+    if machine.has(setup.BOOT_CONFIG) and machine.has(setup.CMDLINE):
         return FIX
     return sentences(say("The boot files are not in /boot/firmware."), change)
 
@@ -50,7 +52,7 @@ def driver(machine: Machine) -> Iterator[Finding]:
         yield ok(message.filled(pin=pins.describe(leds.pin)))
         if name != pi.best_driver(leds) and not find_spec(_MODULES["spi"]):
             yield warning(sentences(_missing("spi"), _STAND_IN), REINSTALL)
-    if pi and machine.uses_gpio and not find_spec("gpiod"):
+    if pi and machine.gpio_pins and not find_spec("gpiod"):
         yield fault(say("The buttons' library, gpiod, is missing."), REINSTALL)
 
 
@@ -62,7 +64,7 @@ def spi(machine: Machine) -> Iterator[Finding]:
     pi, leds = machine.pi, machine.config.forest.leds
     if not pi or machine.route != "spi":
         return
-    if machine.path(SPI_DEVICE).exists():
+    if machine.has(SPI_DEVICE):
         yield ok(say("{device} is there.", device=SPI_DEVICE))
     elif holders.overlay_on_spi(pi):
         yield found("fault", holders.why_busy(pi, leds.pin, "forest.leds.pin"))
@@ -83,7 +85,7 @@ def spi(machine: Machine) -> Iterator[Finding]:
 
 def spi_buffer(machine: Machine) -> Iterator[Finding]:
     pi, leds = machine.pi, machine.config.forest.leds
-    if not (pi and machine.route == "spi" and machine.path(SPI_DEVICE).exists()):
+    if not (pi and machine.route == "spi" and machine.has(SPI_DEVICE)):
         return
     buffer, sizes = pi.spi_buffer(), frame_and_buffer(pi, leds)
     needed = pi.spi_buffer_needed(leds)
@@ -122,20 +124,19 @@ def core_clock(machine: Machine) -> Iterator[Finding]:
 
 def held_pins(machine: Machine) -> Iterator[Finding]:
     """Pins that config.txt takes. Only a warning for a lamp, or if the daemon got it anyway."""
-    forest, board = machine.config.forest, machine.board("forest")
-    wanted = {"forest.leds.pin": forest.leds.pin} if machine.route not in (None, "spi") else {}
-    wanted |= forest.gpio_pins if forest.enabled else {}
-    for setting, pin in wanted.items():
+    leds = machine.config.forest.leds
+    of_leds = {"forest.leds.pin": leds.pin} if machine.route not in (None, "spi") else {}
+    for setting, pin in (of_leds | machine.gpio_pins).items():
         if machine.pi and holders.boot_line(machine.pi, pin):
             busy = holders.why_busy(machine.pi, pin, setting)
-            plays = ".lamps." in setting or (board and board["connected"])
+            plays = ".lamps." in setting or machine.is_connected("forest")
             yield found("warning" if plays else "fault", busy)
 
 
 def audio(machine: Machine) -> Iterator[Finding]:
     loaded = {line.partition(" ")[0] for line in machine.text("proc/modules").splitlines()}
     if machine.route == "pwm" and "snd_bcm2835" in loaded:
-        cure = REBOOT if machine.path(setup.NO_AUDIO).exists() else FIX
+        cure = REBOOT if machine.has(setup.NO_AUDIO) else FIX
         if cure == REBOOT and not machine.reboot_due:
             cure = say("Remove snd_bcm2835 from /etc/modules, set dtparam=audio=off, and reboot.")
         yield fault(say("The headphone socket's driver has the PWM that the LEDs need."), cure)
@@ -151,32 +152,38 @@ def audio(machine: Machine) -> Iterator[Finding]:
         yield ok(say("Sound and the LEDs do not clash."))
 
 
-def header_chip(machine: Machine) -> str | None:
-    """The header's GPIO device, by its kernel driver, which is named as the chip is labelled."""
-    for chip in sorted(machine.root.glob("sys/bus/gpio/devices/gpiochip*")):
-        if (chip.resolve().parent / "driver").resolve().name in CHIP_LABELS:
-            return f"/dev/{chip.name}"
-    return None
-
-
 def gpio_chip(machine: Machine) -> Iterator[Finding]:
-    if not (machine.pi and machine.uses_gpio):
+    if not (machine.pi and machine.gpio_pins):
         return
-    chip, board = header_chip(machine), machine.board("forest")
-    if chip and machine.path(chip).exists():
+    if chip := machine.header_chip():
         yield ok(say("The buttons are on {chip}.", chip=chip))
-    elif board and board["connected"]:
+    elif machine.is_connected("forest"):
         yield ok(say("The daemon has the buttons open."))
     else:
         yield fault(say("No GPIO chip belongs to the Pi's header."), UPDATE)
 
 
+def usb_keys(machine: Machine) -> Iterator[Finding]:
+    if machine.usb_keys and not find_spec("evdev"):
+        yield found("fault", usb_devices.NO_LIBRARY)
+    for keys in machine.usb_keys:
+        nodes = [n for n in usb_devices.input_nodes(machine.root) if n.device == keys.device]
+        refusals = (refusal(machine, node.path, "input") for node in nodes)
+        if not nodes:
+            yield found("fault", usb_devices.why_absent(keys.name, keys.device))
+        elif refused := next(filter(None, refusals), None):
+            yield refused
+        else:
+            message = say("{keys} is {name}, on {port}.", name=nodes[0].name, port=nodes[0].path)
+            yield ok(message.filled(keys=usb_devices.describe(keys.name, keys.device)))
+
+
 def health(machine: Machine) -> Iterator[Finding]:
     """Only the daemon, which has tried, knows of a pin that another program has."""
-    if board := machine.board("forest"):
-        for problem in reported(machine.status, "forest"):
-            if problem.kind == FOR_THE_DOCTOR:
-                problem = Problem(problem.cause, _NEXT_STEP)
-            yield found("warning" if board["connected"] else "fault", problem)
-        if machine.route and not board["fault"]:
-            yield ok(say("The daemon is driving the LEDs and reading the buttons."))
+    problems, connected = reported(machine.status, "forest"), machine.is_connected("forest")
+    for problem in problems:
+        if problem.kind == FOR_THE_DOCTOR:
+            problem = Problem(problem.cause, _NEXT_STEP)
+        yield found("warning" if connected else "fault", problem)
+    if machine.route and connected and not problems:
+        yield ok(say("The daemon is driving the LEDs and reading the buttons."))

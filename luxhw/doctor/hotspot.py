@@ -14,14 +14,14 @@ _PROGRAMS = {"usr/sbin/dnsmasq": "dnsmasq-base", "usr/sbin/iw": "iw", "usr/sbin/
 
 
 def hotspot(machine: Machine) -> Iterator[Finding]:
-    if not machine.path(_UNIT).exists() or machine.service is None:
+    if not machine.has(_UNIT) or machine.service is None:
         return
-    missing = [package for path, package in _PROGRAMS.items() if not machine.path(path).exists()]
+    missing = [package for path, package in _PROGRAMS.items() if not machine.has(path)]
     if not (machine.config.web.enabled and machine.config.web.network == "home"):
         cure = say('Set enabled = true and network = "home" under [web] in the config.')
         message = say("The hotspot cannot open, as the page is closed to tablets.")
         yield warning(message, cure)
-    elif not machine.path(_SOCKET).exists():
+    elif not machine.has(_SOCKET):
         cure = run("sudo systemctl enable --now luxhw-wifi.socket && sudo systemctl restart luxhw")
         yield warning(say("Nothing listens for the request to open the hotspot."), cure)
     elif missing:

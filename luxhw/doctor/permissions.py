@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from luxhw.doctor import setup
 from luxhw.doctor.finding import Finding, fault, ok, warning
-from luxhw.doctor.forest import header_chip
 from luxhw.doctor.machine import Machine
 from luxhw.hardware.cures import FIX, REINSTALL, UPDATE, how_to_join
 from luxhw.hardware.pi.model import SPI_DEVICE
@@ -17,9 +16,9 @@ _GROUP_RW, _OTHERS_RW = stat.S_IRGRP | stat.S_IWGRP, stat.S_IROTH | stat.S_IWOTH
 
 
 def permissions(machine: Machine) -> Iterator[Finding]:
-    problems, present = [*_root(machine), *_input_group(machine)], []
+    problems, present = list(_special_rights(machine)), []
     for device, group in _devices(machine).items():
-        if machine.path(device).exists():
+        if machine.has(device):
             present.append(device)
             problems += filter(None, [refusal(machine, device, group)])
         elif device != SPI_DEVICE:  # SPI has a check of its own
@@ -31,39 +30,32 @@ def permissions(machine: Machine) -> Iterator[Finding]:
 
 
 def _devices(machine: Machine) -> dict[str, str]:
-    """Each with the group that it should belong to. What needs root is checked by `_root`."""
+    """Each with the group that it should belong to. It has none that needs root."""
     devices = {}
     if machine.pi and machine.route in ("spi", "pio"):
         devices = machine.pi.device_files(machine.config.forest.leds)
-    chip = header_chip(machine) if machine.uses_gpio else None
-    if chip and machine.path(chip).exists():
+    if machine.gpio_pins and (chip := machine.header_chip()):
         devices[chip] = "gpio"
     return devices
 
 
-def _root(machine: Machine) -> Iterator[Finding]:
-    needed, pin = machine.route in ("pwm", "pcm"), machine.config.forest.leds.pin
+def _special_rights(machine: Machine) -> Iterator[Finding]:
+    """Root and the input group, which the service should have only while the config needs them."""
+    needs_root, pin = machine.route in ("pwm", "pcm"), machine.config.forest.leds.pin
     if not machine.installed:
-        if needed and os.geteuid():
+        if needs_root and os.geteuid():
             cure = say("Use sudo, or move the LEDs to GPIO10.")
             yield fault(say("LEDs on GPIO{pin} need root.", pin=pin), cure)
-    elif needed and not machine.path(setup.AS_ROOT).exists():
+        return
+    if needs_root and not machine.has(setup.AS_ROOT):
         message = say("LEDs on GPIO{pin} need root, and the service does not have it.", pin=pin)
         yield fault(message, FIX)
-    elif not needed and machine.path(setup.AS_ROOT).exists():
+    elif not needs_root and machine.has(setup.AS_ROOT):
         yield warning(say("The service runs as root, and does not need to."), FIX)
-
-
-def _input_group(machine: Machine) -> Iterator[Finding]:
-    forest = machine.config.forest
-    needed = forest.enabled and bool(forest.usb_keys)
-    if not machine.installed or needed == machine.path(setup.INPUT_GROUP).exists():
-        return
-    if needed:
+    if machine.usb_keys and not machine.has(setup.INPUT_GROUP):
         yield fault(say("The service may not read the USB keys."), FIX)
-    else:
-        message = say("The service may read every keyboard, and does not need to.")
-        yield warning(message, FIX)
+    elif not machine.usb_keys and machine.has(setup.INPUT_GROUP):
+        yield warning(say("The service may read every keyboard, and does not need to."), FIX)
 
 
 def refusal(machine: Machine, device: str, group: str) -> Finding | None:
@@ -76,10 +68,10 @@ def refusal(machine: Machine, device: str, group: str) -> Finding | None:
         return fault(message, how_to_join(group)).under("permissions")
     status = path.stat()
     entries = (line.split(":") for line in machine.text("etc/group").splitlines())
-    names = (*SERVICE_GROUPS, "input")  # `_input_group` checks that the service is in it
+    names = (*SERVICE_GROUPS, "input")  # `_special_rights` checks that the service is in it
     groups = {entry[2] for entry in entries if len(entry) > 2 and entry[0] in names}
     if (
-        machine.path(setup.AS_ROOT).exists()
+        machine.has(setup.AS_ROOT)
         or status.st_mode & _OTHERS_RW == _OTHERS_RW
         or (status.st_mode & _GROUP_RW == _GROUP_RW and str(status.st_gid) in groups)
     ):

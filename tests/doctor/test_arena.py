@@ -60,6 +60,7 @@ def test_other_firmware_that_works_is_a_warning(pi, arduino, monkeypatch):
             "The uno has firmware",
         ),
         ({"connected": False, "fault": faults.fell_silent(PORT)}, "fault: The Arduino on"),
+        ({"hardware": {"port": "mock"}}, "left to the running daemon"),
         ({"connected": False}, "left to the running daemon"),
     ],
 )
