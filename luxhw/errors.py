@@ -1,6 +1,7 @@
 """Expected errors. Each gives its cause and its cure as data, and prints with no traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from luxhw.messages import NOTHING, Message, sentences, verbatim
 
@@ -60,6 +61,15 @@ class SettingError(LuxError):
     def __init__(self, key: str, message: Message | str, *others: str) -> None:
         super().__init__(message)
         self.key, self.others = key, others
+
+
+@contextmanager
+def explaining(cause: str, cure: str) -> Iterator[None]:
+    """Turns an `OSError` into a `LuxError`, with the system's reason in brackets after `cause`."""
+    try:
+        yield
+    except OSError as error:
+        raise LuxError(f"{cause} ({error.strerror}).", cure) from None
 
 
 def as_message(text: Message | str) -> Message:

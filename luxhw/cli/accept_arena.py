@@ -69,9 +69,8 @@ def make_known(port: str, config_path: Path | None, state_dir: Path) -> None:
         try:
             _remember_as_owner(state_dir, device)
         except OSError as error:
-            if (
-                load_config(config_path, state_dir).arena.port == "auto"
-            ):  # a named port needs no record
+            # A named port needs no record.
+            if load_config(config_path, state_dir).arena.port == "auto":
                 _ask_daemon(port, config_path, f"{state_dir} cannot be written ({error.strerror})")
     ports.touch(port)
 

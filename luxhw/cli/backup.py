@@ -8,7 +8,7 @@ from luxhw.backup.file import SUFFIX, format_of
 from luxhw.backup.make import make_backup
 from luxhw.cli.options import config_option, state_option
 from luxhw.config.settings import Settings
-from luxhw.errors import LuxError
+from luxhw.errors import LuxError, explaining
 from luxhw.store.database import inspect
 from luxhw.store.notes import Notes
 from luxhw.wholefile import write_whole
@@ -35,13 +35,9 @@ def command(out: Path, config_path: Path | None, state_dir: Path) -> None:
     if saved.damage:
         click.echo(f"{saved.damage.cause} The backup has what still reads.", err=True)
     data = make_backup(settings.source, saved)
-    try:
+    cure = "Name a folder that exists, has room, and is yours to write in."
+    with explaining(f"{out}: cannot be written", cure):
         write_whole(out, data, 0o600)
-    except OSError as error:
-        raise LuxError(
-            f"{out}: cannot be written ({error.strerror}). "
-            "Name a folder that exists, has room, and is yours to write in."
-        ) from None
     with suppress(KeyError, ValueError, OSError):  # so that whoever typed sudo can copy it away
         os.chown(out, int(os.environ["SUDO_UID"]), int(os.environ["SUDO_GID"]))
     count = len(saved.rows)

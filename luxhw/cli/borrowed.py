@@ -1,6 +1,5 @@
 """Lends a board's hardware to a command at the terminal, and pauses the service meanwhile."""
 
-import asyncio
 import os
 import shutil
 import signal
@@ -13,6 +12,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 
 import click
+from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from luxhw.config.model import BOARDS, Config
 from luxhw.errors import HardwareError, LuxError, Problem
@@ -82,43 +82,28 @@ def _systemctl(verb: str) -> subprocess.CompletedProcess[str]:
 class BorrowedBoard:
     """A board's hardware, run by a background loop, so that a command may wait for an answer."""
 
-    def __init__(self, board: str, config: Config, state_dir: Path) -> None:
-        self._hardware = Hardware(config.board(board), state_dir)
-        self._hardware.set_power("on")
+    def __init__(self, hardware: Hardware, loop: BlockingPortal) -> None:
+        self._hardware, self._loop = hardware, loop
         self._edges: SimpleQueue[tuple[str, bool]] = SimpleQueue()
         self._has_answered = threading.Event()
-        self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
 
-    def __enter__(self) -> "BorrowedBoard":
-        self._thread.start()
-        try:
-            self._loop.call_soon_threadsafe(self._hardware.start, self)
-            self._loop.call_soon_threadsafe(self.health_changed)
-            asyncio.run_coroutine_threadsafe(asyncio.sleep(0), self._loop).result()  # started
-            self._has_answered.wait(CONNECT_S)
-            self._check()
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        asyncio.run_coroutine_threadsafe(self._close(), self._loop).result()
-        self._loop.call_soon_threadsafe(self._loop.stop)
-        self._thread.join()
-        self._loop.close()
+    def connect(self) -> None:
+        self._hardware.set_power("on")
+        self._loop.call(self._hardware.start, self)
+        self._loop.call(self.health_changed)
+        self._has_answered.wait(CONNECT_S)
+        self._check()
 
     def show(self, wire: bytes) -> None:
         self._check()
-        self._loop.call_soon_threadsafe(self._hardware.lights.show, wire)
+        self._loop.call(self._hardware.lights.show, wire)
 
     def set_power(self, power: LedPower) -> None:
         self._hardware.set_power(power)
 
     def invite(self, keys: Sequence[str]) -> None:
         if lamps := self._hardware.lamps:
-            self._loop.call_soon_threadsafe(lamps.invite, keys)
+            self._loop.call(lamps.invite, keys)
 
     @property
     def fault(self) -> Problem | None:
@@ -148,6 +133,14 @@ class BorrowedBoard:
                 "if it is new, run: luxhw flash"
             )
 
-    async def _close(self) -> None:
-        self._hardware.close()
-        await asyncio.sleep(0)  # lets the hardware's cancelled tasks end
+
+@contextmanager
+def borrow(board: str, config: Config, state_dir: Path) -> Iterator[BorrowedBoard]:
+    hardware = Hardware(config.board(board), state_dir)
+    with start_blocking_portal() as loop:
+        try:
+            borrowed = BorrowedBoard(hardware, loop)
+            borrowed.connect()
+            yield borrowed
+        finally:
+            loop.call(hardware.close)

@@ -10,7 +10,7 @@ import click
 import tomlkit
 
 from luxhw import places
-from luxhw.cli.borrowed import BorrowedBoard, board_option, choose_board, service_paused
+from luxhw.cli.borrowed import BorrowedBoard, board_option, borrow, choose_board, service_paused
 from luxhw.cli.options import config_option, state_option
 from luxhw.config.edit import check_writable, write_settings
 from luxhw.config.load import load_config
@@ -50,7 +50,7 @@ def command(config_path: Path | None, state_dir: Path, board: str | None, keys: 
     board = choose_board(board, config)
     before, ceiling = config.matrix(board), config.play.max_brightness
     with service_paused(board, config), ExitStack() as hardware:
-        borrowed = hardware.enter_context(BorrowedBoard(board, config, state_dir))
+        borrowed = hardware.enter_context(borrow(board, config, state_dir))
         side = "black button" if "black" in config.keys_of(board) else "keypad"
         click.echo(f"Look at the {before.width}×{before.height} matrix from the {side}'s side.")
         order = before.colour_order
@@ -61,7 +61,7 @@ def command(config_path: Path | None, state_dir: Path, board: str | None, keys: 
         config = _with_colour_order(config, board, order)
         if len(order) != before.channels:  # every frame is now of another length
             hardware.close()
-            borrowed = hardware.enter_context(BorrowedBoard(board, config, state_dir))
+            borrowed = hardware.enter_context(borrow(board, config, state_dir))
         after = _ask(borrowed, questions.find_wiring(config.matrix(board), ceiling))
         _save(path, state_dir, f"{board}.leds", before, after)
 

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from luxhw.cli.options import config_option, state_option
-from luxhw.errors import LuxError
+from luxhw.errors import LuxError, explaining
 from luxhw.wholefile import write_whole
 
 # Sheets and tiles left from an earlier run are deleted, as they would not fit the new ones.
@@ -72,13 +72,9 @@ def command(config_path: Path | None, state_dir: Path, out: Path, **measured: An
             "any computer, run: pip install '.[case]'. `luxhw kit --card-case` needs none."
         ) from None
     files = {name: data for board in boards for name, data in files_for(board).items()}
-    try:
+    cure = "Choose a folder that you may write to and that has room, such as one in your home."
+    with explaining(f"{out}: cannot be written", cure):
         _save(out, files, "|".join(board.name + _NUMBERED for board in boards))
-    except OSError as error:
-        raise LuxError(
-            f"{out}: cannot be written ({error.strerror}). "
-            "Choose a folder that you may write to and that has room, such as one in your home."
-        ) from None
     click.echo(f"Wrote {len(files)} files to {click.format_filename(out)}.")
     for board in boards:
         click.echo(f"{summary(board)}. Start with {board.name}-notes.txt.")

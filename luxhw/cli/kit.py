@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from luxhw.cli.options import config_option, state_option
-from luxhw.errors import LuxError
+from luxhw.errors import LuxError, explaining
 from luxhw.wholefile import write_whole
 
 
@@ -49,13 +49,9 @@ def command(
     kit = plan_kit(config, paper, translations(code), card_case)
     for warning in config.game_warnings():
         click.echo(warning, err=True)
-    try:
+    cure = "Choose a folder that you may write to and that has room, such as your home folder."
+    with explaining(f"{out}: cannot be written", cure):
         _save(out, kit.pdf())
-    except OSError as error:
-        raise LuxError(
-            f"{out}: cannot be written ({error.strerror}). "
-            "Choose a folder that you may write to and that has room, such as your home folder."
-        ) from None
     pages = sum(len(part.pages) for part, _ in kit.parts)
     click.echo(
         f"Wrote {click.format_filename(out)}: {pages} pages, {paper.title()}. "

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from luxhw.config.edit import write_settings
-from luxhw.errors import LuxError
+from luxhw.errors import LuxError, explaining
 from luxhw.hardware.keys.usb_controls import Control, Controls
 from luxhw.hardware.keys.usb_devices import InputNode, input_nodes
 from luxhw.hardware.usb_settings import Keypad, UsbKeySet
@@ -28,13 +28,9 @@ def learn(path: Path, state_dir: Path, keys: UsbKeySet) -> None:
         click.echo(f"Press each key all the way, and let go. To give up, wait {PATIENCE_S} s.")
         if isinstance(keys, Keypad):
             click.echo("On a number pad, go by place: its 7 is the 1 at the top left.")
-        try:
+        cure = f"Plug it in or stop that program, and try again. {_UNCHANGED}"
+        with explaining("The device was unplugged, or another program has it", cure):
             device, learnt = _ask(nodes, keys.keys)
-        except OSError as error:
-            raise LuxError(
-                f"The device was unplugged, or another program has it ({error.strerror}). "
-                f"Plug it in or stop that program, and try again. {_UNCHANGED}"
-            ) from None
     write_settings(path, f"forest.{keys.name}", {"device": device, "controls": learnt}, state_dir)
     click.echo(f"\nWritten to {path}, under [forest.{keys.name}].")
     click.echo("While luxhw runs, this device types into no other program.")

@@ -9,7 +9,7 @@ import click
 from luxhw import places
 from luxhw.cli.options import config_option, state_option
 from luxhw.config.load import load_config
-from luxhw.errors import LuxError
+from luxhw.errors import explaining
 from luxhw.parents import codes
 from luxhw.web.hosts import machine_name
 
@@ -20,12 +20,10 @@ from luxhw.web.hosts import machine_name
 def command(config_path: Path | None, state_dir: Path) -> None:
     """Print the page's address, and a new one-time code that pairs a parent's device."""
     web, path = load_config(config_path, state_dir, strict=False).web, config_path or places.CONFIG
-    try:
+    cure = "Run this with sudo." if state_dir.exists() else "Start luxhw once, which makes it."
+    with explaining(f"{state_dir}: cannot be written", cure):
         _become_owner_of(state_dir)
         code = codes.renew(state_dir) if web.enabled and web.network == "home" else None
-    except OSError as error:
-        cure = "Run this with sudo." if state_dir.exists() else "Start luxhw once, which makes it."
-        raise LuxError(f"{state_dir}: cannot be written ({error.strerror}). {cure}") from None
     if code is None:
         here = f"is at http://localhost:{web.port}/, for this machine only"
         setting = 'network = "home"' if web.enabled else "enabled = true"

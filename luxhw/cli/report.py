@@ -8,7 +8,7 @@ from luxhw.cli.options import config_option, state_option
 from luxhw.config.load import load_config
 from luxhw.doctor import examine
 from luxhw.doctor.report import make_report
-from luxhw.errors import LuxError
+from luxhw.errors import LuxError, explaining
 
 FILE = Path("luxhw-report.txt")
 
@@ -24,9 +24,6 @@ def command(config_path: Path | None, state_dir: Path) -> None:
     with suppress(LuxError):  # the findings tell of it
         config = load_config(config_path, state_dir)
     click.echo(text := make_report(findings, config, state_dir, doctor.ROOT))
-    try:
+    with explaining(f"{FILE.absolute()} cannot be written", "Run this in your home folder."):
         FILE.write_text(text, encoding="utf-8")
-    except OSError as error:
-        cause = f"{FILE.absolute()} cannot be written ({error.strerror})."
-        raise LuxError(cause, "Run this in your home folder.") from None
     click.echo(f"That is now in {FILE.absolute()}.", err=True)

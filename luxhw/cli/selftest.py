@@ -9,7 +9,7 @@ import click
 from luxhw.board.key_check import key_problems
 from luxhw.board.keys import layout_for
 from luxhw.board.selftest import SelfTest
-from luxhw.cli.borrowed import BorrowedBoard, board_option, choose_board, service_paused
+from luxhw.cli.borrowed import BorrowedBoard, board_option, borrow, choose_board, service_paused
 from luxhw.cli.options import config_option, state_option
 from luxhw.config.load import load_config
 from luxhw.config.model import BOARDS, Config
@@ -37,7 +37,7 @@ def command(config_path: Path | None, state_dir: Path, board: str | None) -> Non
     """Light every LED, ask for each key in turn, test the supply under load, then play a tune."""
     config = load_config(config_path, state_dir)
     board = choose_board(board, config)
-    with service_paused(board, config), BorrowedBoard(board, config, state_dir) as borrowed:
+    with service_paused(board, config), borrow(board, config, state_dir) as borrowed:
         test = _test_lights_and_keys(borrowed, board, config)
         fault = borrowed.fault
         overload = _test_load(borrowed, board, config)
