@@ -66,7 +66,8 @@ def test_guided_play_says_when_the_forest_is_covered_and_invites_each_open_way(m
 def test_light_bringer_says_when_the_arena_is_covered_and_invites_each_action(make_board, seed):
     board = make_board("arena", toml="[lightbringer]\nrounds = 3", seed=seed, fps=2)
     board.start("lightbringer", ["human", "strong"])
-    walls = Geometry(board.game.state.arena).walls
+    arena = board.game.state.arena
+    walls = Geometry(arena).pixels(arena.walls)
     seen = set()
     for play in moments(board, Random(seed)):
         covered = play.scene().covers_board

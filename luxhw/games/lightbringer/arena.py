@@ -1,6 +1,7 @@
 """What never changes in a game: walls, origins, lines of fire, and what an outline encloses."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -40,11 +41,15 @@ class Stop(NamedTuple):
 Ray = tuple[Stop, ...]
 
 
+@dataclass(unsafe_hash=True)
 class Arena:
     """Takes rows that `origin_fault` has passed. Lists by seat count from 0."""
 
-    def __init__(self, rows: tuple[str, ...], players: int) -> None:
-        self.rows, self.players = rows, players
+    rows: tuple[str, ...]
+    players: int
+
+    def __post_init__(self) -> None:
+        rows, players = self.rows, self.players
         self.width, self.height = len(rows[0]), len(rows)
         marked: dict[str, list[Spot]] = {symbol: [] for symbol in SYMBOLS}
         for y, row in enumerate(rows):
@@ -63,12 +68,6 @@ class Arena:
         cells = self.cells
         self.rim = cells & ~(cells << 1 & cells >> 1 & cells << STRIDE & cells >> STRIDE)
         self._rays: dict[Spot, dict[str, Ray]] = {}
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Arena) and (self.rows, self.players) == (other.rows, other.players)
-
-    def __hash__(self) -> int:
-        return hash((self.rows, self.players))
 
     def holds(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
@@ -134,10 +133,8 @@ class Arena:
         return tuple(stops)
 
 
-@lru_cache(maxsize=4)
-def build_arena(rows: tuple[str, ...], players: int) -> Arena:
-    """Games on the same map share an arena, and so its rays."""
-    return Arena(rows, players)
+# Games on the same map share an arena, and so its rays.
+build_arena = lru_cache(maxsize=4)(Arena)
 
 
 def origin_fault(rows: Sequence[str], players: int) -> tuple[Cell | None, str] | None:

@@ -15,30 +15,19 @@ BEAM_LENGTH = 4
 
 
 class Card(NamedTuple):
-    # As a record spells it.
-    name: str
     title: Message
     # In glory.
     cost: int
     text: Message
 
 
+# By the name that a record uses.
 CARDS = {
-    card.name: card
-    for card in (
-        Card("sprint", say("Sprint"), 2, say("Gain 3 movement for this turn.")),
-        Card("reload", say("Reload"), 3, say("Gain 2 shots for this turn.")),
-        Card("lens", say("Lens"), 3, say("Until your turn ends, you can shoot as far as 4 cells.")),
-        Card(
-            "pierce", say("Pierce"), 3, say("Until your turn ends, your shots pass through walls.")
-        ),
-        Card(
-            "beam",
-            say("Beam"),
-            4,
-            say("Light 4 cells in a line, through avatars. A wall stops it."),
-        ),
-        Card("nova", say("Nova"), 5, say("Light all 8 cells that touch your avatar.")),
-    )
+    "sprint": Card(say("Sprint"), 2, say("Gain 3 movement for this turn.")),
+    "reload": Card(say("Reload"), 3, say("Gain 2 shots for this turn.")),
+    "lens": Card(say("Lens"), 3, say("Until your turn ends, you can shoot as far as 4 cells.")),
+    "pierce": Card(say("Pierce"), 3, say("Until your turn ends, your shots pass through walls.")),
+    "beam": Card(say("Beam"), 4, say("Light 4 cells in a line, through avatars. A wall stops it.")),
+    "nova": Card(say("Nova"), 5, say("Light all 8 cells that touch your avatar.")),
 }
 USUAL_DECK = tuple(name for name in CARDS for _ in range(COPIES))

@@ -162,25 +162,25 @@ def _legend(pen: Pen, room: Room) -> None:
 
 
 def _cards(pen: Pen, room: Room) -> None:
-    for index, card in enumerate(CARDS.values()):
+    for index, (name, card) in enumerate(CARDS.items()):
         row, column = divmod(index, 3)
         x = room.width / 2 + (column - 1) * (_CARD_WIDTH_MM + 3)
         with pen.at(x, HEADING_MM + row * (_CARD_HEIGHT_MM + 3)):
-            _card(pen, card)
+            _card(pen, name, card)
     pen.prose(MARKET, 3, HEADING_MM + 2 * _CARD_HEIGHT_MM + 9, room.width - 6, 28, 10.5)
 
 
-def _card(pen: Pen, card: Card) -> None:
+def _card(pen: Pen, name: str, card: Card) -> None:
     half = _CARD_WIDTH_MM / 2
     pen.box(-half, 0, _CARD_WIDTH_MM, _CARD_HEIGHT_MM, CREAM, Line(INK, 0.5), r=4)
     pen.box(3 - half, 14, _CARD_WIDTH_MM - 6, 38, DUSK, r=3)
     pen.text(card.title, 4 - half, 7.5, 16, BOLD, align="left", room_mm=40)
-    pen.picture(f"card-{card.name}", 0, 33, 33)
+    pen.picture(f"card-{name}", 0, 33, 33)
     pen.disc(half - 8, 7.5, 5, GOLD, Line(INK, 0.4))
     pen.text(card.cost, half - 8, 6.4, 13, BOLD)
     pen.text(say("glory"), half - 8, 9.7, 5.5, room_mm=7)
     pen.prose(card.text, 4 - half, 55, _CARD_WIDTH_MM - 8, 15, 10.5, centred=True)
-    icon = CARD_ICONS[card.name]
+    icon = CARD_ICONS[name]
     lights = Canvas(icon.width, icon.height)
     icon.draw(lights, (0, 0))
     pen.lights(lights, 0, 82, 21)

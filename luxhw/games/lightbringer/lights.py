@@ -4,7 +4,7 @@ The gauges show movement above, shots below, glory on the left and the round on 
 are few, because a frame with at most 16 is the cheapest to send.
 """
 
-from collections.abc import Container
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -76,12 +76,7 @@ class Geometry:
         self._pixels = [
             (top + y) * self.width + left + x for y in range(arena.height) for x in range(STRIDE)
         ]
-        self._inside = arena.cells
-        self.walls = self.pixels(arena.walls)
-        self.origins = [self.pixels(home) for home in arena.homes]
-
-    def pixel(self, spot: Spot) -> int:
-        return self._pixels[spot]
+        self.arena = arena
 
     def cell(self, spot: Spot) -> Cell:
         x, y = cell_of(spot)
@@ -89,7 +84,7 @@ class Geometry:
 
     def pixels(self, cells: Bits) -> list[int]:
         """Leaves out what is off the arena."""
-        return [self._pixels[spot] for spot in spots_in(cells & self._inside)]
+        return [self._pixels[spot] for spot in spots_in(cells & self.arena.cells)]
 
     def fit(self, width: int, height: int) -> tuple[int, Cell]:
         """The picture's scale on a matrix (0 if it does not fit), and its top left pixel."""
@@ -154,13 +149,13 @@ PULSE_HZ = 1.25
 CHEQUER: Bits = int("01" * STRIDE**2, 2)
 
 
+@dataclass
 class ArenaLights:
     """Draws one position. What stands still is worked out once, so that a frame is cheap."""
 
-    def __init__(
-        self, geometry: Geometry, position: LightBringerState, teams: tuple[Team, ...]
-    ) -> None:
-        self.geometry, self.position, self.teams = geometry, position, teams
+    geometry: Geometry
+    position: LightBringerState
+    teams: tuple[Team, ...]
 
     @property
     def team(self) -> Team:
@@ -172,42 +167,45 @@ class ArenaLights:
         """Walls, territory, origins, avatars and the ring, with no motion."""
         canvas.pixels = self.still.copy()
 
+    def paint(self, canvas: Canvas, cells: Bits, colour: Colour) -> None:
+        canvas.paint_places(self.geometry.pixels(cells), colour)
+
+    def restore(self, canvas: Canvas, cells: Bits) -> None:
+        """Puts these cells back as `draw` shows them."""
+        for pixel in self.geometry.pixels(cells):
+            canvas.pixels[pixel] = self.still[pixel]
+
     @cached_property
     def pieces(self) -> Bits:
         """Every avatar and origin."""
         return self.position.occupied | sum(self.position.arena.homes)
 
-    def draw_pieces(self, canvas: Canvas) -> None:
-        for pixel in self.geometry.pixels(self.pieces):
-            canvas.pixels[pixel] = self.still[pixel]
-
     def draw_dimmed(self, canvas: Canvas) -> None:
         """With all territory turned low, as the ground for a sign."""
         self.draw(canvas)
-        for team, plain in zip(self.teams, self._plain, strict=False):
-            canvas.paint_places(plain, dim(team.territory, 0.55))
+        for team, cells in zip(self.teams, self.position.territory, strict=False):
+            self.paint(canvas, cells & ~self.pieces, dim(team.territory, 0.55))
 
-    def wink(self, canvas: Canvas, now: float, but: Container[Spot] = ()) -> None:
+    def wink(self, canvas: Canvas, now: float, but: Bits = 0) -> None:
         done, into = divmod(now % ROLL_CALL_S, WINK_EVERY_S)
         if into < WINK_S:
             for spot, (seat, number) in self._numbered.items():
-                if number > done and spot not in but:
-                    canvas.pixels[self.geometry.pixel(spot)] = self.teams[seat - 1].territory
+                if number > done:
+                    self.paint(canvas, 1 << spot & ~but, self.teams[seat - 1].territory)
 
     def pulse(self, canvas: Canvas, spot: Spot, now: float) -> None:
-        glow = mix(self.team.avatar, WHITE, pulse(now, PULSE_HZ, low=0))
-        canvas.pixels[self.geometry.pixel(spot)] = glow
+        self.paint(canvas, 1 << spot, mix(self.team.avatar, WHITE, pulse(now, PULSE_HZ, low=0)))
 
     def shimmer(self, canvas: Canvas, cells: Bits, colour: Colour, now: float) -> None:
         """Half of the cells at a time, so that what lies beneath still shows."""
         half = CHEQUER if now * PULSE_HZ % 1 < 0.5 else ~CHEQUER
-        canvas.paint_places(self.geometry.pixels(cells & half), colour)
+        self.paint(canvas, cells & half, colour)
 
     def breathe(self, canvas: Canvas, seat: int, now: float, depth: float = 1) -> None:
         """Tells a seat's cells from all others by motion."""
         team = self.teams[seat - 1]
         glow = mix(team.territory, team.avatar, depth * (1 - pulse(now, PULSE_HZ / 2, low=0)))
-        canvas.paint_places(self._plain[seat - 1], glow)
+        self.paint(canvas, self.position.territory[seat - 1] & ~self.pieces, glow)
 
     @cached_property
     def _numbered(self) -> dict[Spot, tuple[int, int]]:
@@ -220,28 +218,22 @@ class ArenaLights:
         return origins | {spot: who for who, spot in self.position.standing()}
 
     @cached_property
-    def _plain(self) -> list[list[int]]:
-        """Per seat, its cells but for origins and avatars."""
-        bare = self.position.arena.paintable & ~self.position.occupied
-        return [self.geometry.pixels(cells & bare) for cells in self.position.territory]
-
-    @cached_property
     def still(self) -> list[Colour]:
-        geometry, position = self.geometry, self.position
-        canvas = Canvas(geometry.width, geometry.height)
-        canvas.paint_places(geometry.walls, WALL)
-        for team, plain, origins in zip(self.teams, self._plain, geometry.origins, strict=False):
-            canvas.paint_places(plain, team.territory)
-            canvas.paint_places(origins, team.origin)
-        for (seat, _), spot in position.standing():
-            canvas.pixels[geometry.pixel(spot)] = self.teams[seat - 1].avatar
+        position, arena = self.position, self.position.arena
+        canvas = Canvas(self.geometry.width, self.geometry.height)
+        self.paint(canvas, arena.walls, WALL)
+        for team, cells, home in zip(self.teams, position.territory, arena.homes, strict=False):
+            self.paint(canvas, cells & arena.paintable, team.territory)
+            self.paint(canvas, home, team.origin)
+            # A living avatar always stands on its own colour.
+            self.paint(canvas, cells & position.occupied, team.avatar)
         if position.running:
             draw_ring(canvas, position, self.team)
             if position.turn.pierce:  # the walls that a shot could now pass
                 near = 1 << position.spot
                 for _ in range(position.turn.reach - 1):
-                    near = swell(near) & position.arena.cells
-                canvas.paint_places(geometry.pixels(near & position.arena.walls), INKS["pierce"])
+                    near = swell(near) & arena.cells
+                self.paint(canvas, near & arena.walls, INKS["pierce"])
         else:
             draw_corners(canvas, self.team.avatar if position.placing else SILVER)
         return canvas.pixels

@@ -3,8 +3,7 @@
 from luxhw.api import Message, say
 from luxhw.games.lightbringer.cards import CARDS
 from luxhw.games.lightbringer.controls import Controls
-from luxhw.games.lightbringer.rules import LightBringerState
-from luxhw.games.lightbringer.story import missed_turns
+from luxhw.games.lightbringer.story import Move
 from luxhw.games.lightbringer.words import Namer
 
 _PLACE = say("Press 5 twice to bring in your three avatars.")
@@ -33,19 +32,13 @@ def advice(controls: Controls | None) -> Message:
     return _END if controls.state.is_spent else _PLAY
 
 
-def news(
-    before: LightBringerState, action: str, after: LightBringerState, name: Namer
-) -> Message | None:
-    """The one thing about an action that is most worth telling, if any."""
-    if before.placing or action.startswith("walk"):
-        return None
-    if action == "end":
-        if missed := missed_turns(before, after):
-            return _MISSES.filled(name=name(missed[0].seat))
-        line = _GLORY if before.earned else None
-    else:
-        line = {"buy": _BOUGHT, "play": _PLAYED}.get(action.split()[0])
-        if lit := before.lit_by(action):
-            strike = before.strike(lit)
-            line = _HIT if strike.killed else _RING if strike.enclosed else line
-    return line and line.filled(name=name(before.turn.seat))
+def news(move: Move, name: Namer) -> Message | None:
+    """The one thing about a move that is most worth telling, if any."""
+    if move.missed:
+        return _MISSES.filled(name=name(move.missed[0]["seat"]))
+    line = {"buy": _BOUGHT, "play": _PLAYED}.get(move.verb)
+    if move.verb == "end" and move.before.earned:
+        line = _GLORY
+    elif move.strike and move.lit:
+        line = _HIT if move.strike.killed else _RING if move.strike.enclosed else line
+    return line and line.filled(name=name(move.before.turn.seat))

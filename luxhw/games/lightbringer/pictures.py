@@ -1,10 +1,10 @@
-"""The pictures that cover the arena: cards, the score and the ending."""
+"""The pictures that cover the arena: cards, the round, the score and the ending."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from luxhw.api import DIGIT_HEIGHT, WHITE, Canvas, dim, draw_number, mix, number_width, pulse, ramp
-from luxhw.games.lightbringer.bits import Bits, swell
+from luxhw.games.lightbringer.bits import swell
 from luxhw.games.lightbringer.cards import (
     CARDS,
     HAND_LIMIT,
@@ -12,7 +12,7 @@ from luxhw.games.lightbringer.cards import (
     RELOAD_SHOTS,
     SPRINT_MOVEMENT,
 )
-from luxhw.games.lightbringer.controls import Slot
+from luxhw.games.lightbringer.controls import Controls, Slot
 from luxhw.games.lightbringer.lights import (
     CARD_ICONS,
     GAP,
@@ -20,18 +20,22 @@ from luxhw.games.lightbringer.lights import (
     INKS,
     PICTURES,
     PIPS,
+    SILVER,
     SPARK,
     WALL,
     ArenaLights,
     draw_corners,
     draw_glory,
 )
-from luxhw.games.lightbringer.position import Position
 from luxhw.games.lightbringer.rules import boosted
 from luxhw.games.lightbringer.signs import draw_key
 
+# How long a payment shows, and each part of the ending.
+PAYMENT_S, ACT_S = 1.2, 3.0
+GLORY_PIPS = 7
 
-def draw_face(canvas: Canvas, lights: ArenaLights, slot: Slot) -> None:
+
+def draw_face(lights: ArenaLights, slot: Slot, canvas: Canvas) -> None:
     """Hand and market as pips along the top, then the card, priced if it is for sale."""
     position, (left, top) = lights.position, lights.geometry.inset
     rows = ("hand", 1, position.hand, HAND_LIMIT), ("market", 8, position.market, MARKET_SIZE)
@@ -52,9 +56,9 @@ def draw_face(canvas: Canvas, lights: ArenaLights, slot: Slot) -> None:
         canvas.box(left + 1, top + 15, min(position.purse, 14), 1, GLORY)
 
 
-def draw_payment(canvas: Canvas, lights: ArenaLights, card: str, share: float) -> None:
+def draw_payment(lights: ArenaLights, card: str, canvas: Canvas, elapsed: float) -> None:
     """The price leaves the purse, a coin at a time, and the card grows bright."""
-    (left, top), cost = lights.geometry.inset, CARDS[card].cost
+    (left, top), cost, share = lights.geometry.inset, CARDS[card].cost, elapsed / PAYMENT_S
     kept = min(lights.position.purse, 14) - cost
     CARD_ICONS[card].draw(canvas, (left + 1, top + 4), level=0.2 + 0.8 * share)
     canvas.box(left + 1, top + 15, kept, 1, GLORY)
@@ -64,49 +68,47 @@ def draw_payment(canvas: Canvas, lights: ArenaLights, card: str, share: float) -
     draw_number(canvas, cost - int(share * cost), (left + 12, top + 6), GLORY)
 
 
-class Preview:
-    """The arena, with all that a card would add blinking in the card's colour."""
-
-    def __init__(self, lights: ArenaLights, slot: Slot, play: str, usable: bool) -> None:
-        self._lights, self._slot, self._usable = lights, slot, usable
-        state = lights.position
-        lit = state.lit_by(play)
-        cells = _newly_in_sight(state, slot.card) if lit is None else state.strike(lit).won | lit
-        self._pixels = lights.geometry.pixels(cells)
-        self._clear = cells | swell(1 << state.spot) & state.arena.cells
-
-    def draw(self, canvas: Canvas, elapsed: float) -> None:
-        lights, card = self._lights, self._slot.card
-        position, ink = lights.position, INKS[card]
-        for_sale = self._slot.row == "market"
-        lights.draw(canvas)
-        if self._usable and elapsed % 3 >= 2:
-            cap = dim(GLORY, 0.45) if for_sale else WALL
-            draw_key(canvas, lights, "5", self._clear, cap)
-        canvas.pixels[lights.geometry.pixel(position.spot)] = SPARK
-        draw_corners(canvas, ink)
-        if elapsed % 1 > 0.7:
-            return
-        # A card that is not bought yet has a dimmer preview.
-        canvas.paint_places(self._pixels, dim(ink, 0.3) if for_sale else ink)
-        if card == "sprint":
-            canvas.box(GAP + position.turn.movement, 0, SPRINT_MOVEMENT, 1, ink)
-        elif card == "reload":
-            canvas.box(GAP + position.turn.shots, canvas.height - 1, RELOAD_SHOTS, 1, ink)
-        if for_sale:
-            cost = CARDS[card].cost
-            draw_glory(canvas, max(min(position.purse, PIPS) - cost, 0), cost, WALL)
+def draw_preview(lights: ArenaLights, controls: Controls, canvas: Canvas, elapsed: float) -> None:
+    """The arena, with all that the card on show would add blinking in the card's colour."""
+    state, slot = lights.position, controls.slot
+    assert slot is not None
+    card, ink, for_sale = slot.card, INKS[slot.card], slot.row == "market"
+    if (lit := state.lit_by(controls.play_of(card))) is None:
+        cells = replace(state, running=boosted(state.turn, card)).targets & ~state.targets
+    else:
+        cells = state.strike(lit).won | lit
+    lights.draw(canvas)
+    if controls.can_use(slot) and elapsed % 3 >= 2:
+        cap = dim(GLORY, 0.45) if for_sale else WALL
+        draw_key(canvas, lights, "5", cells | swell(1 << state.spot) & state.arena.cells, cap)
+    lights.paint(canvas, 1 << state.spot, SPARK)
+    draw_corners(canvas, ink)
+    if elapsed % 1 > 0.7:
+        return
+    # A card that is not bought yet has a dimmer preview.
+    lights.paint(canvas, cells, dim(ink, 0.3) if for_sale else ink)
+    if card == "sprint":
+        canvas.box(GAP + state.turn.movement, 0, SPRINT_MOVEMENT, 1, ink)
+    elif card == "reload":
+        canvas.box(GAP + state.turn.shots, canvas.height - 1, RELOAD_SHOTS, 1, ink)
+    if for_sale:
+        cost = CARDS[card].cost
+        draw_glory(canvas, max(min(state.purse, PIPS) - cost, 0), cost, WALL)
 
 
-def _newly_in_sight(position: Position, card: str) -> Bits:
-    return replace(position, running=boosted(position.turn, card)).targets & ~position.targets
+def draw_round(lights: ArenaLights, canvas: Canvas, elapsed: float) -> None:
+    """The round's number, in gold for the last."""
+    left, top = lights.geometry.inset
+    number, rounds = lights.position.turn.round, lights.position.rounds
+    colour = GLORY if number == rounds else SILVER
+    draw_number(canvas, number, ((canvas.width - number_width(number, 2)) // 2, top + 2), colour, 2)
+    pips = min(rounds, 14)
+    start = left + 8 - pips // 2
+    canvas.box(start, top + 14, pips, 1, WALL)
+    canvas.box(start, top + 14, (number - 1) * pips // rounds + 1, 1, colour)
 
 
-ACT_S = 3.0
-GLORY_PIPS = 7
-
-
-def draw_scores(canvas: Canvas, lights: ArenaLights, elapsed: float) -> None:
+def draw_scores(lights: ArenaLights, canvas: Canvas, elapsed: float) -> None:
     """Each seat's cells over its glory. Seats go clockwise from the top left; leaders glow."""
     position = lights.position
     scores, top = position.scores, lights.geometry.inset[1]
@@ -131,7 +133,7 @@ def draw_scores(canvas: Canvas, lights: ArenaLights, elapsed: float) -> None:
         canvas.box(pips_x, y + 6, min(glory - GLORY_PIPS, GLORY_PIPS), 1, WHITE)
 
 
-def draw_crown(canvas: Canvas, lights: ArenaLights, winners: Sequence[int], elapsed: float) -> None:
+def draw_crown(lights: ArenaLights, winners: Sequence[int], canvas: Canvas, elapsed: float) -> None:
     left, top = lights.geometry.inset
     inks = {
         stripe: lights.teams[winners[place * len(winners) // 4] - 1].avatar
@@ -146,7 +148,7 @@ def ending_covers_arena(elapsed: float) -> bool:
 
 
 def draw_ending(
-    canvas: Canvas, lights: ArenaLights, winners: Sequence[int], elapsed: float
+    lights: ArenaLights, winners: Sequence[int], canvas: Canvas, elapsed: float
 ) -> None:
     """Cycles through the winners' cells, their crown and the score. Repeats also show key 5."""
     act, into = divmod(elapsed % (3 * ACT_S), ACT_S)
@@ -157,6 +159,6 @@ def draw_ending(
         if elapsed > ACT_S and into > ACT_S / 2:
             draw_key(canvas, lights, "5")
     elif act == 1:
-        draw_crown(canvas, lights, winners, into)
+        draw_crown(lights, winners, canvas, into)
     else:
-        draw_scores(canvas, lights, into)
+        draw_scores(lights, canvas, into)

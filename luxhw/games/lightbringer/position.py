@@ -7,12 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from luxhw.games.lightbringer.arena import Arena
-from luxhw.games.lightbringer.bits import (
-    Bits,
-    Spot,
-    bits_of,
-    squares,
-)
+from luxhw.games.lightbringer.bits import Bits, Spot, bits_of, squares
 from luxhw.games.lightbringer.cards import CARDS, HAND_LIMIT
 
 AVATARS = 3

@@ -50,7 +50,7 @@ _PLAY = (
     ]),
     Topic(say("Our cards"), [
         *(Rule(say("{card}, for {cost} glory: {effect}", card=card.title, cost=card.cost,
-                   effect=card.text), picture=f"card-{card.name}") for card in CARDS.values()),
+                   effect=card.text), picture=f"card-{name}") for name, card in CARDS.items()),
         Rule(say("† No card lights a wall or an origin. Pierce takes shots through squeezes too, "
                  "but not past enemies. A wall or a squeeze stops a beam even with Pierce, and "
                  "origins and your own cells count among its 4. Nova ignores squeezes.")),

@@ -26,37 +26,33 @@ _KEY_PRINTS = {key: PICTURES[f"key-{key}"] for key in "CD*#"}
 
 def draw_tally(canvas: Canvas, lights: ArenaLights, number: int, beside: Spot) -> None:
     """The number of the avatar or origin at `beside`, as so many strokes."""
-    geometry = lights.geometry
-    x, y = geometry.cell(beside)
-    busy = _cells(geometry, lights.pieces) | set(product((x - 1, x, x + 1), (y - 1, y, y + 1)))
-    walls = _cells(geometry, lights.position.arena.walls)
-    left, top = _room(geometry, (2 * number - 1, _STROKE), busy, (x, y), walls)
+    size, at = (2 * number - 1, _STROKE), lights.geometry.cell(beside)
+    left, top = _room(lights.geometry, size, lights.pieces, at, beside=True)
     for stroke in range(number):
         canvas.box(left + 2 * stroke, top, 1, _STROKE, WHITE)
-    lights.draw_pieces(canvas)
+    lights.restore(canvas, lights.pieces)
 
 
 def draw_key(
     canvas: Canvas, lights: ArenaLights, key: str, clear_of: Bits = 0, cap: Colour = WALL
 ) -> None:
     """The key 5 or *, on its cap."""
-    geometry, (width, height) = lights.geometry, (5, 5) if key == "*" else _DIGIT
-    busy = _cells(geometry, clear_of | lights.pieces)
-    x, y = _room(geometry, (width + 2, height + 2), busy, (canvas.width // 2, canvas.height // 2))
+    width, height = (5, 5) if key == "*" else _DIGIT
+    middle = canvas.width // 2, canvas.height // 2
+    x, y = _room(lights.geometry, (width + 2, height + 2), clear_of | lights.pieces, middle)
     canvas.box(x, y, width + 2, height + 2, cap)
     if key == "*":
         _KEY_PRINTS[key].draw(canvas, (x + 1, y + 1))
     else:
         draw_number(canvas, key, (x + 1, y + 1), WHITE)
-    lights.draw_pieces(canvas)
+    lights.restore(canvas, lights.pieces)
 
 
 def draw_end_key(canvas: Canvas, lights: ArenaLights, clear_of: Bits) -> None:
     """The key #, as near to its own corner of the keypad as there is room."""
-    busy = _cells(lights.geometry, clear_of | lights.pieces)
-    at = _room(lights.geometry, (5, 5), busy, (canvas.width, canvas.height))
+    at = _room(lights.geometry, (5, 5), clear_of | lights.pieces, (canvas.width, canvas.height))
     _KEY_PRINTS["#"].draw(canvas, at)
-    lights.draw_pieces(canvas)
+    lights.restore(canvas, lights.pieces)
 
 
 @cache
@@ -81,25 +77,18 @@ def draw_time_left(canvas: Canvas, share: float) -> None:
 
 
 @lru_cache(maxsize=8)
-def _cells(geometry: Geometry, bits: Bits) -> frozenset[Cell]:
-    return frozenset(map(geometry.cell, spots_in(bits)))
-
-
-@lru_cache(maxsize=8)
-def _room(
-    geometry: Geometry,
-    size: tuple[int, int],
-    busy: frozenset[Cell],
-    near: Cell,
-    walls: frozenset[Cell] = frozenset(),
-) -> Cell:
-    """The top left of a box inside the ring that covers least of `busy`, and lies nearest."""
-    width, height = size
+def _room(geometry: Geometry, size: Cell, avoid: Bits, near: Cell, beside: bool = False) -> Cell:
+    """The top left of a box inside the ring that covers least of `avoid`, and lies nearest."""
+    (width, height), (x, y) = size, near
+    busy, walls = set(map(geometry.cell, spots_in(avoid))), set()
+    if beside:  # it then leaves a gap round `near`, and keeps off walls if it can
+        busy.update(product((x - 1, x, x + 1), (y - 1, y, y + 1)))
+        walls = set(map(geometry.cell, spots_in(geometry.arena.walls)))
 
     def cost(at: Cell) -> tuple[int, int]:
         left, top = at
         box = set(product(range(left, left + width), range(top, top + height)))
-        away = (left + width // 2 - near[0]) ** 2 + (top + height // 2 - near[1]) ** 2
+        away = (left + width // 2 - x) ** 2 + (top + height // 2 - y) ** 2
         return len(box & busy), away + len(box & walls)
 
     lefts = range(RING, geometry.width - RING - width + 1)

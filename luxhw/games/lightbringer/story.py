@@ -1,45 +1,47 @@
-"""Side effects of an action, such as missed turns, for the lights and the page to tell."""
+"""What an action did, worked out in one place for the lights, the voice and the page to tell."""
 
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Literal, TypedDict
 
-from luxhw.games.lightbringer.bits import Bits
-from luxhw.games.lightbringer.position import Position
+from luxhw.games.lightbringer.rules import LightBringerState
+
+# "resting" will miss its next turn, "blocked" has a teammate on its origin, "due" comes back.
+Why = Literal["resting", "blocked", "due"]
 
 
-class Absence(NamedTuple):
+class Absence(TypedDict):
     """An avatar that is off the arena."""
 
     seat: int
     avatar: int
-    # It has rested, but a teammate stands on its origin.
-    blocked: bool
+    why: Why
 
 
-def absences(position: Position) -> list[Absence]:
+def absences(state: LightBringerState) -> list[Absence]:
     found = []
-    for seat, team in enumerate(position.avatars[: position.placed], 1):
-        for avatar, origin in enumerate(position.arena.origins[seat - 1], 1):
+    for seat, team in enumerate(state.avatars[: state.placed], 1):
+        for avatar, origin in enumerate(state.arena.origins[seat - 1], 1):
             if team[avatar - 1] is None:
-                rested = (seat, avatar) not in position.resting
-                found.append(Absence(seat, avatar, rested and origin in team))
+                resting = (seat, avatar) in state.resting
+                why: Why = "resting" if resting else "blocked" if origin in team else "due"
+                found.append(Absence(seat=seat, avatar=avatar, why=why))
     return found
 
 
-def missed_turns(before: Position, after: Position) -> list[Absence]:
-    """The turns that an `end` skipped, in order."""
-    absent = {absence[:2]: absence for absence in absences(before)}
-    begun = after.running and after.running[:3]
-    missed = takewhile(lambda turn: turn != begun, before.turns_after(before.turn))
-    return [absent[seat, avatar] for _, avatar, seat in missed]
-
-
-def is_reborn(before: Position, after: Position) -> bool:
-    """Whether the turn that an `end` began has brought its avatar back."""
-    turn = after.running
-    return turn is not None and before.avatars[turn.seat - 1][turn.avatar - 1] is None
-
-
-def strikes_old_outline(before: Position, lit: Bits) -> bool:
-    """Whether lighting these cells also wins others, in an outline that was closed already."""
-    return bool(before.arena.enclosed(before.own) & ~lit)
+class Move:
+    def __init__(self, before: LightBringerState, action: str, after: LightBringerState) -> None:
+        self.before, self.action, self.after = before, action, after
+        self.verb, *words = action.split()
+        self.card = words[0] if self.verb in ("buy", "play") else None
+        # Both are None but for a shot, beam or nova.
+        self.lit = before.lit_by(action)
+        self.strike = None if self.lit is None else before.strike(self.lit)
+        # The turns that an `end` skipped, and whether the turn that it began brings an avatar back.
+        self.missed: list[Absence] = []
+        self.reborn = False
+        if action == "end":
+            absent = {(each["seat"], each["avatar"]): each for each in absences(before)}
+            begun = after.running and after.running[:3]
+            skipped = takewhile(lambda turn: turn != begun, before.turns_after(before.turn))
+            self.missed = [absent[seat, avatar] for _, avatar, seat in skipped]
+            self.reborn = after.occupied != before.occupied

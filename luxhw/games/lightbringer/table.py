@@ -21,8 +21,8 @@ from luxhw.api import (
     parse_cell,
     say,
 )
-from luxhw.games.lightbringer import clips, lines, signs, words
-from luxhw.games.lightbringer.bits import spot_at, swell
+from luxhw.games.lightbringer import clips, lines, pictures, signs, words
+from luxhw.games.lightbringer.bits import bits_of, spot_at, swell
 from luxhw.games.lightbringer.cards import CARDS
 from luxhw.games.lightbringer.controls import DIRECTION_KEYS, UNDO, Controls, Placing
 from luxhw.games.lightbringer.lights import (
@@ -36,9 +36,9 @@ from luxhw.games.lightbringer.lights import (
     shot_colours,
     teams,
 )
-from luxhw.games.lightbringer.pictures import Preview, draw_ending, draw_face, ending_covers_arena
 from luxhw.games.lightbringer.position import AVATARS
 from luxhw.games.lightbringer.rules import LightBringerState
+from luxhw.games.lightbringer.story import Move
 from luxhw.games.lightbringer.view import ArenaTableView, changes_view
 
 # How long a card's face shows before its preview, and the corners after a press.
@@ -73,9 +73,8 @@ class LightBringerTable(Table[LightBringerState]):
         self._lights = ArenaLights(geometry, self.state, teams(context.colourblind))
         self._placing: Placing | None = None
         self._controls: Controls | None = None
-        self._preview: Preview | None = None
         # When the card on show gives way to its preview.
-        self._preview_at = 0.0
+        self._preview_at = inf
         self._pressed_at, self._presses = -inf, 0
         self._ended_itself_at = self._refused_at = -inf
         self._last_key = ""
@@ -117,14 +116,8 @@ class LightBringerTable(Table[LightBringerState]):
         self.stop_countdown()
         if action != UNDO and self._controls and not self._controls.slot:
             self._end_if_spent()
-        self._preview = None
-        if self._controls and (slot := self._controls.slot):
-            play = self._controls.play_of(slot.card)
-            self._preview = Preview(
-                self._lights_of(self.state), slot, play, self._controls.can_use(slot)
-            )
-            face_s = FACE_S + (self.clip.seconds if self.clip else 0)
-            self._preview_at = self.now if key in DIRECTION_KEYS else self.now + face_s
+        face_s = FACE_S + (self.clip.seconds if self.clip else 0)
+        self._preview_at = self.now if key in DIRECTION_KEYS else self.now + face_s
 
     def choices(self) -> Sequence[str]:
         if self._controls:
@@ -157,7 +150,7 @@ class LightBringerTable(Table[LightBringerState]):
     def state_changed(self) -> None:
         state, controls = self.state, self._controls
         self._placing = Placing(state) if state.placing else None
-        self._preview, self._ended_itself_at = None, -inf
+        self._preview_at, self._ended_itself_at = inf, -inf
         self.wants_hints = not self.finished  # a hint would hide the crown and the score
         if not state.running:
             self._controls = None
@@ -195,8 +188,9 @@ class LightBringerTable(Table[LightBringerState]):
         self, before: LightBringerState, action: str, after: LightBringerState
     ) -> Iterable[clips.ArenaClip]:
         by_bot = not self.match.seating.is_human(before.to_act)
-        told = clips.action_clips(self._lights_of(before), action, self._lights_of(after), by_bot)
-        line = lines.news(before, action, after, self.name)
+        move = Move(before, action, after)
+        told = clips.Animation(move, self._lights_of(before), self._lights_of(after)).clips(by_bot)
+        line = lines.news(move, self.name)
         return [clip if n else replace(clip, line=line) for n, clip in enumerate(told)]
 
     def advice(self) -> Message:
@@ -237,24 +231,25 @@ class LightBringerTable(Table[LightBringerState]):
 
     def state_scene(self) -> Scene:
         if self._controls and self._controls.slot:
-            return PLAIN if self._preview and self.now >= self._preview_at else COVERED
-        return COVERED if self.finished and ending_covers_arena(self.now - self.since) else PLAIN
+            return PLAIN if self.now >= self._preview_at else COVERED
+        covered = self.finished and pictures.ending_covers_arena(self.now - self.since)
+        return COVERED if covered else PLAIN
 
     def draw_state(self, canvas: Canvas) -> None:
         lights, controls = self._lights_of(self.state), self._controls
         if self._placing:
             self._draw_placing(canvas, lights, self._placing)
         elif not controls:
-            draw_ending(canvas, lights, self.state.winners or (), self.now - self.since)
+            pictures.draw_ending(lights, self.state.winners or (), canvas, self.now - self.since)
         elif controls.way_out and self.now < self._refused_at + WAY_OUT_S:
             lights.draw_dimmed(canvas)
             signs.draw_key(canvas, lights, controls.way_out)
         elif not controls.slot:
             self._draw_turn(canvas, lights, controls)
-        elif self._preview and self.now >= self._preview_at:
-            self._preview.draw(canvas, self.now - self._preview_at)
+        elif self.now >= self._preview_at:
+            pictures.draw_preview(lights, controls, canvas, self.now - self._preview_at)
         else:
-            draw_face(canvas, lights, controls.slot)
+            pictures.draw_face(lights, controls.slot, canvas)
 
     def _draw_placing(self, canvas: Canvas, lights: ArenaLights, placing: Placing) -> None:
         lights.draw(canvas)
@@ -267,9 +262,9 @@ class LightBringerTable(Table[LightBringerState]):
             signs.draw_tally(canvas, lights, placing.offered, offered)
         elif self.experience < SIGN_GAMES and NUMBER_S <= idle_s % 12 < NUMBER_S + SIGN_S:
             signs.draw_key(canvas, lights, "5")
-        for origin in placing.taken:
-            canvas.pixels[self._geometry.pixel(placing.origins[origin - 1])] = lights.team.avatar
-        lights.wink(canvas, self.now, but=[placing.origins[n - 1] for n in placing.taken])
+        taken = bits_of(placing.origins[origin - 1] for origin in placing.taken)
+        lights.paint(canvas, taken, lights.team.avatar)
+        lights.wink(canvas, self.now, but=taken)
         lights.pulse(canvas, offered, self.now)
         for avatar in range(AVATARS):  # the top edge counts up to the avatar that is being placed
             colour = lights.team.avatar if avatar <= len(placing.taken) else WALL
@@ -309,10 +304,10 @@ class LightBringerTable(Table[LightBringerState]):
     # The page.
 
     def describe(self, before: LightBringerState, action: str, after: LightBringerState) -> Message:
-        return words.event(before, action, after, self.name)
+        return words.event(Move(before, action, after), self.name)
 
     def is_news(self, before: LightBringerState, action: str, after: LightBringerState) -> bool:
-        return words.is_news(before, action)
+        return words.is_news(Move(before, action, after))
 
     def why_no_undo(self) -> Message:
         if self.deciding and self.match.actions:

@@ -12,12 +12,6 @@ from luxhw.games.lightbringer.story import Absence, absences
 from luxhw.games.lightbringer.summary import Holdings, TurnSummary, turn_summary
 
 
-class CardView(TypedDict):
-    title: Message
-    cost: int
-    text: Message
-
-
 class RunningTurnView(TurnSummary):
     seat: int
     # The avatar's cell.
@@ -29,13 +23,6 @@ class RunningTurnView(TurnSummary):
     earned: int
     # No shot is left to make.
     spent: bool
-
-
-class AbsenceView(TypedDict):
-    seat: int
-    avatar: int
-    # "resting" will miss its next turn, "blocked" has a teammate on its origin, "due" comes back.
-    why: Literal["resting", "blocked", "due"]
 
 
 class LossView(TypedDict):
@@ -72,14 +59,15 @@ class LightBringerView(TurnView, Holdings):
     phase: Literal["placing", "playing", "over"]
     origins: list[list[str]]
     scores: list[int]
-    cards: dict[str, CardView]
+    # Each `Card`, by its name.
+    cards: dict[str, dict[str, Message | int]]
     pile: int
     # Each legal step's cell, and its cost in movement.
     walks: dict[str, int]
     shots: list[str]
     # Each legal shot, beam and nova, by its action.
     previews: dict[str, StrikeView]
-    absent: list[AbsenceView]
+    absent: list[Absence]
 
 
 def page_view(state: LightBringerState) -> LightBringerView:
@@ -94,10 +82,7 @@ def page_view(state: LightBringerState) -> LightBringerView:
         "phase": "playing" if turn else "placing" if state.placing else "over",
         "origins": [[name_of(spot) for spot in origins] for origins in arena.origins],
         "scores": list(state.scores),
-        "cards": {
-            card.name: {"title": card.title, "cost": card.cost, "text": card.text}
-            for card in CARDS.values()
-        },
+        "cards": {name: card._asdict() for name, card in CARDS.items()},
         "pile": len(state.pile),
         "walks": {name_of(spot): cost for spot, cost in state.walks.items()} if turn else {},
         "shots": _names(state.targets) if turn else [],
@@ -106,7 +91,7 @@ def page_view(state: LightBringerState) -> LightBringerView:
             for action in common["legal"]
             if (lit := state.lit_by(action)) is not None
         },
-        "absent": [_absence(state, absence) for absence in absences(state)],
+        "absent": absences(state),
     }
 
 
@@ -142,13 +127,6 @@ def _turn(state: LightBringerState) -> RunningTurnView:
         "earned": state.earned,
         "spent": state.is_spent,
     }
-
-
-def _absence(state: LightBringerState, absence: Absence) -> AbsenceView:
-    seat, avatar, blocked = absence
-    if (seat, avatar) in state.resting:
-        return {"seat": seat, "avatar": avatar, "why": "resting"}
-    return {"seat": seat, "avatar": avatar, "why": "blocked" if blocked else "due"}
 
 
 def _preview(state: LightBringerState, lit: Bits) -> StrikeView:

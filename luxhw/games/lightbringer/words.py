@@ -8,7 +8,7 @@ from luxhw.games.lightbringer.controls import Controls
 from luxhw.games.lightbringer.position import Strike
 from luxhw.games.lightbringer.refusals import why_no_play, why_no_purchase
 from luxhw.games.lightbringer.rules import PLAYS, LightBringerState
-from luxhw.games.lightbringer.story import is_reborn, missed_turns, strikes_old_outline
+from luxhw.games.lightbringer.story import Move
 
 Namer = Callable[[int], Message]
 
@@ -64,44 +64,41 @@ def result(state: LightBringerState, name: Namer) -> Message:
     return say("{name} wins with {score} cells.", name=who, score=best)
 
 
-def event(before: LightBringerState, action: str, after: LightBringerState, name: Namer) -> Message:
-    if before.placing:
-        return say("{name} placed three avatars.", name=name(before.placed + 1))
-    who, (verb, _, rest) = name(before.turn.seat), action.partition(" ")
-    if verb == "walk":
+def event(move: Move, name: Namer) -> Message:
+    if move.verb == "place":
+        return say("{name} placed three avatars.", name=name(move.after.placed))
+    who = name(move.before.turn.seat)
+    if move.verb == "walk":
         return say("{name} took a step.", name=who)
-    if verb == "end":
-        return _ending(before, after, name)
+    if move.verb == "end":
+        return _ending(move, name)
     told = []
-    if verb != "shoot":
-        used = say("{name} bought {card}.") if verb == "buy" else say("{name} played {card}.")
-        told.append(used.filled(name=who, card=CARDS[rest.split()[0]].title))
-    if (lit := before.lit_by(action)) is not None:
-        told += *_strike(before.strike(lit), who, name), *_rulings(before, action)
+    if move.card:
+        used = say("{name} bought {card}.") if move.verb == "buy" else say("{name} played {card}.")
+        told.append(used.filled(name=who, card=CARDS[move.card].title))
+    if move.strike:
+        told += *_strike(move.strike, who, name), *_rulings(move)
     return sentences(*told)
 
 
-def is_news(before: LightBringerState, action: str) -> bool:
+def is_news(move: Move) -> bool:
     """Steps, purchases and plain shots are left to the line that sums up their turn."""
-    if action.startswith(("walk", "buy")):
-        return False
-    if action.startswith("shoot") and (lit := before.lit_by(action)):
-        return bool(before.strike(lit).killed or _rulings(before, action))
-    return True
+    if move.verb == "shoot" and move.strike:
+        return bool(move.strike.killed or any(_rulings(move)))
+    return move.verb not in ("walk", "buy")
 
 
-def _rulings(before: LightBringerState, action: str) -> list[Message]:
+def _rulings(move: Move) -> Iterator[Message]:
     """Those that a player would not expect of this strike."""
-    told = []
-    direction = PLAYS["beam"].get(action)
+    before, direction = move.before, PLAYS["beam"].get(move.action)
     if direction and before.arena.is_squeezed(before.spot, direction, BEAM_LENGTH):
-        told.append(say("A beam cannot squeeze between two walls."))
-    if strikes_old_outline(before, before.lit_by(action) or 0):
-        told.append(say("An old outline still counts, so all inside it was won."))
-    return told
+        yield say("A beam cannot squeeze between two walls.")
+    if before.arena.enclosed(before.own) & ~(move.lit or 0):
+        yield say("An old outline still counts, so all inside it was won.")
 
 
-def _ending(before: LightBringerState, after: LightBringerState, name: Namer) -> Message:
+def _ending(move: Move, name: Namer) -> Message:
+    before, after = move.before, move.after
     cells = before.fresh.bit_count()
     if before.earned:
         ended = say_count(
@@ -118,9 +115,10 @@ def _ending(before: LightBringerState, after: LightBringerState, name: Namer) ->
     else:
         ended = say("{name} ended the turn.")
     told = [ended.filled(name=name(before.turn.seat), glory=before.earned)]
-    for seat, avatar, blocked in missed_turns(before, after):
-        told.append(_MISSED[blocked].filled(name=name(seat), avatar=avatar))
-    if is_reborn(before, after):
+    for absence in move.missed:
+        missed = _MISSED[absence["why"] == "blocked"]
+        told.append(missed.filled(name=name(absence["seat"]), avatar=absence["avatar"]))
+    if move.reborn:
         reborn = say("{name}’s avatar {avatar} is reborn.")
         told.append(reborn.filled(name=name(after.turn.seat), avatar=after.turn.avatar))
     return sentences(*told)

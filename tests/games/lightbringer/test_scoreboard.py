@@ -25,7 +25,7 @@ def top_line(canvas):
 
 def test_a_hundred_fits_beside_another_score():
     canvas = Canvas(16, 16)
-    draw_scores(canvas, scene_with(107, 42, 3), 0)
+    draw_scores(scene_with(107, 42, 3), canvas, 0)
     assert top_line(canvas) == [
         "R.RRR.RRRB.B.BBB",
         "R.R.R...RB.B...B",
@@ -38,5 +38,5 @@ def test_a_hundred_fits_beside_another_score():
 @pytest.mark.parametrize("winners", [(2,), (1, 4), (1, 2, 3), (1, 2, 3, 4)])
 def test_the_crown_has_the_colour_of_every_winner_and_no_other(winners):
     canvas = Canvas(16, 16)
-    draw_ending(canvas, scene_with(9, 9, 9, 9), winners, ACT_S + 1)
+    draw_ending(scene_with(9, 9, 9, 9), winners, canvas, ACT_S + 1)
     assert tuple(n for n, team in enumerate(TEAMS, 1) if team.avatar in canvas.pixels) == winners

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from luxhw.games.lightbringer.story import Move
 from luxhw.games.lightbringer.words import event, result
 from tests.games.lightbringer.records import OPEN, RICH, begun
 
@@ -40,7 +41,7 @@ FACING = "end; walk 3,0; end; end; end; end; end; walk 1,0"
 )
 def test_an_action_is_told_in_a_sentence(rows, actions, action, sentence):
     before = begun(rows, actions)
-    assert str(event(before, action, before.apply(action), NAMES)) == sentence
+    assert str(event(Move(before, action, before.apply(action)), NAMES)) == sentence
 
 
 def test_the_result_says_how_a_tie_was_settled():
