@@ -29,14 +29,7 @@ from luxhw.games.lighthouse.layout import MIN_SIDE
 from luxhw.games.lighthouse.lesson import STEPS
 from luxhw.games.lighthouse.pictures import PICTURES, cups
 from luxhw.games.lighthouse.play import LighthousePlay
-from luxhw.games.lighthouse.rules import (
-    PLAYERS,
-    Race,
-    RaceSummary,
-    Track,
-    can_be_won,
-    can_fetch_guard,
-)
+from luxhw.games.lighthouse.rules import PLAYERS, Race, RaceSummary, can_be_won, can_fetch_guard
 from luxhw.games.lighthouse.settings import Settings
 
 
@@ -74,13 +67,10 @@ class Lighthouse(Game[Race]):
     difficulties = ("easy", "normal")
 
     def rules(self, context: Context) -> list[Topic]:
-        return rulebook.topics(context.settings(Settings))
+        return rulebook.topics(context.settings(Settings).track())
 
     def match_rules(self, context: Context, state: Race) -> list[Topic]:
-        track = state.track
-        dealt = {"isle": track.isle, "rock": track.rock, "discs": track.numbers}
-        settings = context.settings(Settings).model_copy(update=dealt | {"exact": track.exact})
-        return rulebook.topics(settings)
+        return rulebook.topics(state.track)
 
     def check(self, context: Context) -> None:
         settings = context.settings(Settings)
@@ -91,7 +81,7 @@ class Lighthouse(Game[Race]):
                 f"The rock (field {rock}) must lie before the isle (field {isle}). "
                 f"Set rock to {isle // 2}, or move the isle further out.",
             )
-        track = Track(isle, rock, tuple(sorted(discs)), settings.exact)
+        track = settings.track()
         if can_be_won(track):
             return
         if can_fetch_guard(track):
@@ -111,8 +101,16 @@ class Lighthouse(Game[Race]):
         )
 
     def why_unplayable(self, context: Context) -> Message | None:
-        isle = context.settings(Settings).isle
-        return super().why_unplayable(context) or _why_too_narrow(context, isle)
+        return self._why_no_room(context, context.settings(Settings).isle)
+
+    def _why_no_room(self, context: Context, isle: int) -> Message | None:
+        if (reason := super().why_unplayable(context)) or isle < context.width:
+            return reason
+        reason = say(
+            "Lighthouse's track has {fields} fields, and this matrix is {width} lights "
+            "wide. Set lighthouse.isle to {most} or less."
+        )
+        return context.too_small(reason.filled(fields=isle + 1, most=context.width - 1))
 
     def options(self, context: Context) -> Sequence[Option]:
         return [Option(say("How many races?"), list(_MATCHES.values()))]
@@ -147,9 +145,7 @@ class Lighthouse(Game[Race]):
         return Sailor(strength, rng)
 
     def table(self, context: Context, match: Match[Race]) -> Play:
-        if reason := super().why_unplayable(context) or _why_too_narrow(
-            context, match.state.track.isle
-        ):
+        if reason := self._why_no_room(context, match.state.track.isle):
             raise Refused(reason)
         return LighthousePlay(context, match)
 
@@ -171,13 +167,3 @@ class Lighthouse(Game[Race]):
 def _blame(settings: Settings, *keys: str) -> str:
     """The first of `keys` that the owner wrote, so that the message points at a line."""
     return "lighthouse." + next((key for key in keys if key in settings.model_fields_set), keys[0])
-
-
-def _why_too_narrow(context: Context, isle: int) -> Message | None:
-    if isle >= context.width:
-        reason = say(
-            "Lighthouse's track has {fields} fields, and this matrix is {width} lights "
-            "wide. Set lighthouse.isle to {most} or less."
-        )
-        return context.too_small(reason.filled(fields=isle + 1, most=context.width - 1))
-    return None

@@ -1,7 +1,5 @@
 """Where everything lies on a matrix of 16×16 or more: sky, then lanes, then discs."""
 
-from dataclasses import dataclass
-
 from luxhw.api import Cell
 from luxhw.games.lighthouse.rules import DISCS
 
@@ -12,44 +10,30 @@ _MIN_SKY, TALL_SKY = 4, 8
 _ARROW_ROOM = 5
 
 
-@dataclass(frozen=True)
 class Layout:
-    width: int
-    height: int
-    # The dock's first column, and a field's width.
-    left: int
-    pitch: int
-    # The rows above the first lane, and the rows of each lane and of all.
-    sky: int
-    lane: int
-    sea: int
-    # A disc's side, and each disc's top left corner.
-    disc: int
-    discs: tuple[Cell, ...]
-
-    @classmethod
-    def fit(cls, width: int, height: int, isle: int, players: int) -> "Layout":
-        disc = next(
+    def __init__(self, width: int, height: int, isle: int, players: int) -> None:
+        self.width, self.height = width, height
+        # A disc's side, and each disc's top left corner.
+        self.disc = next(
             side
             for side in (7, 5, 3)
             if 2 * side + 1 < height / 2 and 3 * side + 2 + _ARROW_ROOM <= width
         )
-        step = disc + 1
+        step = self.disc + 1
         across = DISCS if DISCS * step + _ARROW_ROOM <= width else DISCS // 2
-        first_x = (width - across * step + 1) // 2
-        first_y = height - step if across == DISCS else height - 2 * step + 1
-        discs = tuple(
-            (first_x + index % across * step, first_y + index // across * step)
-            for index in range(DISCS)
-        )
+        x = (width - across * step + 1) // 2
+        y = height - step if across == DISCS else height - 2 * step + 1
+        self.discs = [(x + n % across * step, y + n // across * step) for n in range(DISCS)]
         # One dark row parts the lanes from the discs.
-        room = first_y - 1
-        sky = TALL_SKY if room >= TALL_SKY + 2 * players else _MIN_SKY
-        lane = min(3, (room - sky) // players)
-        pitch = min(3, width // (isle + 1))
-        left = (width - pitch * (isle + 1)) // 2
-        sea = lane * players
-        return cls(width, height, left, pitch, room - sea, lane, sea, disc, discs)
+        room = y - 1
+        least_sky = TALL_SKY if room >= TALL_SKY + 2 * players else _MIN_SKY
+        # The rows of each lane, of all lanes, and above the first.
+        self.lane = min(3, (room - least_sky) // players)
+        self.sea = self.lane * players
+        self.sky = room - self.sea
+        # A field's width, and the dock's first column.
+        self.pitch = min(3, width // (isle + 1))
+        self.left = (width - self.pitch * (isle + 1)) // 2
 
     def face(self, disc: int) -> Cell:
         """A flipped disc lifts off the last row, where the board's answer to a press is drawn."""

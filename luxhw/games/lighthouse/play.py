@@ -194,17 +194,15 @@ class LighthousePlay(Table[Race]):
     def draw_state(self, canvas: Canvas) -> None:
         state = self.state
         if state.winners:
-            self._draw_harbour(canvas, state)
-        elif (share := self.countdown()) is not None:
-            self.painter.undo_time(canvas, state, share)
-        elif state.to_act == CHANCE:
-            self.painter.waiting(canvas, state)
+            self._draw_harbour(state, canvas)
+        elif self.countdown() is not None or state.to_act == CHANCE:
+            self.painter.waiting(state, canvas, self.countdown() or 0)
         elif state.flipped:
-            self.painter.steering(canvas, state, state.flipped)
+            self.painter.steering(state, state.flipped, canvas)
         else:
-            self.painter.picking(canvas, state, self.cursor)
+            self.painter.picking(state, self.cursor, canvas)
 
-    def _draw_harbour(self, canvas: Canvas, race: Race) -> None:
+    def _draw_harbour(self, race: Race, canvas: Canvas) -> None:
         assert race.arrived
         self._harbour.draw(canvas, race.arrived, self.now, numbered=self.context.colourblind)
         if race.races > 1:
@@ -220,15 +218,10 @@ class LighthousePlay(Table[Race]):
         else:
             yield from self._voyage(before, action, arrived := before.landed(action))
             if after.won != before.won:
-                yield self._race_won(arrived, self.describe(before, action, after))
-
-    def _race_won(self, race: Race, says: Message) -> Clip[Race]:
-        def draw(canvas: Canvas, _: float) -> None:
-            self._draw_harbour(canvas, race)
-
-        assert race.arrived
-        line = lines.RACE_WON.filled(name=self.name(race.arrived))
-        return Clip(_HARBOUR_S, draw, race, says, scene=COVERED, line=line)
+                draw = partial(self._draw_harbour, arrived)
+                says = self.describe(before, action, after)
+                line = lines.RACE_WON.filled(name=self.name(before.seat))
+                yield _still(_HARBOUR_S, draw, arrived, says, scene=COVERED, line=line)
 
     def _flip(self, before: Race, flip: Flip, after: Race) -> Iterator[Clip[Race]]:
         person = self.match.seating.is_human(before.seat)
@@ -236,57 +229,41 @@ class LighthousePlay(Table[Race]):
         if not person:
             step = 1 if flip.disc > self.cursor else -1
             for disc in range(self.cursor + step, flip.disc + step, step):
-                yield self._pointing(before, disc, says)
+                yield _still(_POINT_S, partial(self.painter.picking, before, disc), before, says)
         self.cursor = flip.disc
-        draw, may_skip = (
-            partial(self.painter.flipping, before, flip),
-            person and bool(after.flipped),
-        )
+        draw = partial(self.painter.flipping, before, flip)
+        may_skip = person and bool(after.flipped)
         yield _clip(_TURN_OVER_S, draw, before, says, skippable=may_skip, cue=_FLIP)
         if not after.flipped:
             yield from self._stuck(before, flip)
 
-    def _pointing(self, race: Race, disc: int, says: Message) -> Clip[Race]:
-        return Clip(
-            _POINT_S, lambda canvas, _: self.painter.picking(canvas, race, disc), race, says
-        )
-
     def _stuck(self, before: Race, flip: Flip) -> Iterator[Clip[Race]]:
-        def draw(canvas: Canvas, _: float) -> None:
-            self.painter.steering(canvas, before, flip)
-
+        draw = partial(self.painter.steering, before, flip)
         says, shown = lines.STUCK.filled(name=self.name(before.seat)), replace(before, flipped=flip)
-        yield Clip(self._settings.show_s, draw, shown, says, cue=_STUCK, line=says)
+        yield _still(self._settings.show_s, draw, shown, says, cue=_STUCK, line=says)
         yield _clip(_TURN_OVER_S, partial(self.painter.closing, before, flip), before, says)
 
     def _voyage(self, before: Race, way: str, after: Race) -> Iterator[Clip[Race]]:
         assert before.flipped
         fields = abs(after.boats[before.seat - 1] - before.boats[before.seat - 1])
+        sails = say("{name} sails forward.") if way == FORWARD else say("{name} sails back.")
+        says, scene = sails.filled(name=self.name(before.seat)), SeaScene(sailing=way)
         for steps in range(1, fields + 1):
-            yield self._step(before, way, steps, _LINGER_S if steps == fields else 0)
+            seconds = self._settings.step_s + (_LINGER_S if steps == fields else 0)
+            draw = partial(self.painter.sailing, before, way, steps)
+            yield _still(seconds, draw, before.under_way(way, steps), says, scene=scene, cue=_STEP)
         says = self.describe(before, way, after)
+        leap = partial(self.painter.leaping, after, before.guard)
         if after.arrived:
-            yield _clip(_LEAP_S, partial(self.painter.climbing, after), after, says, cue=_HOME)
+            yield _clip(_LEAP_S, leap, after, says, cue=_HOME)
             return
         landed = replace(before, boats=after.boats, flipped=None)
         draw = partial(self.painter.closing, landed, before.flipped)
         yield _clip(_TURN_OVER_S, draw, landed, says, skippable=after.guard == before.guard)
         if after.guard != before.guard:
             assert after.guard != "rock"
-            draw = partial(self.painter.boarding, after, before.guard)
             line = lines.HAS_GUARD.filled(name=self.name(after.guard))
-            yield _clip(_LEAP_S, draw, after, says, cue=_ABOARD, line=line)
-
-    def _step(self, before: Race, way: str, steps: int, linger_s: float) -> Clip[Race]:
-        says = say("{name} sails forward.") if way == FORWARD else say("{name} sails back.")
-        return Clip(
-            self._settings.step_s + linger_s,
-            lambda canvas, _: self.painter.sailing(canvas, before, way, steps),
-            before.under_way(way, steps),
-            says.filled(name=self.name(before.seat)),
-            scene=SeaScene(sailing=way),
-            cue=_STEP,
-        )
+            yield _clip(_LEAP_S, leap, after, says, cue=_ABOARD, line=line)
 
     @property
     def _settings(self) -> Settings:
@@ -298,3 +275,10 @@ def _clip(
 ) -> Clip[Race]:
     """A `Clip` whose `draw` takes the share of it that has passed, in place of the seconds."""
     return Clip(seconds, lambda canvas, at: draw(canvas, min(at / seconds, 1)), *args, **options)
+
+
+def _still(
+    seconds: float, draw: Callable[[Canvas], None], *args: Any, **options: Any
+) -> Clip[Race]:
+    """A `Clip` whose `draw` does not depend on how long it has shown."""
+    return Clip(seconds, lambda canvas, _: draw(canvas), *args, **options)

@@ -1,7 +1,7 @@
 """The rules, for the page and the kit."""
 
 from luxhw.api import Rule, Topic, all_of, say, sentences
-from luxhw.games.lighthouse.settings import Settings
+from luxhw.games.lighthouse.rules import Track
 
 # Laid out by hand, so that each paragraph can be read as one.
 # fmt: off
@@ -9,16 +9,16 @@ CREDIT = say("Lighthouse is published by Marbushka. This version is unofficial, 
              "and words. What follows a † in a paragraph is our ruling.")
 
 
-def topics(settings: Settings) -> list[Topic]:
+def topics(track: Track) -> list[Topic]:
     exact = say("You need the exact number to land there, unless the game is easy.")
-    landing = exact if settings.exact else say("Any number that reaches it will do.")
+    landing = exact if track.exact else say("Any number that reaches it will do.")
     return [
         Topic(say("The race"), [
             Rule(say("A storm has left the guard on a rock, at field {rock}. Two to four boats "
-                     "start at the dock, field 0. The youngest begins.", rock=settings.rock),
+                     "start at the dock, field 0. The youngest begins.", rock=track.rock),
                  picture="rock"),
             Rule(sentences(say("Bring the guard to the lighthouse isle, and you win. † It is at "
-                               "field {isle}.", isle=settings.isle), landing),
+                               "field {isle}.", isle=track.isle), landing),
                  picture="lighthouse"),
             Rule(say("† In a match, all boats then start again, and the player after the winner "
                      "begins. The first to win enough races wins the match.")),
@@ -26,7 +26,7 @@ def topics(settings: Settings) -> list[Topic]:
         Topic(say("Your turn"), [
             Rule(say("Six wind discs lie face down. Flip one for all to see. It turns back where "
                      "it lies, so remember it! † The discs hide {numbers}.",
-                     numbers=all_of(sorted(settings.discs))), picture="wind"),
+                     numbers=all_of(track.numbers)), picture="wind"),
             Rule(say("Sail exactly that many fields, all forward or all back. † Choose after you "
                      "have seen the disc. Only the field where you land counts, and boats are "
                      "never in the way."), picture="boat"),

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from luxhw.api import Number, Section, Slider, Whole, say
-from luxhw.games.lighthouse.rules import DISCS, MAX_NUMBER
+from luxhw.games.lighthouse.rules import DISCS, MAX_NUMBER, Track
 
 
 def _six_numbers(discs: tuple[int, ...]) -> tuple[int, ...]:
@@ -28,3 +28,6 @@ class Settings(Section):
         Field(ge=1, le=10),
         Slider(say("A computer's, or one with no move"), 1, 10, unit=say("s")),
     ] = 2.0
+
+    def track(self) -> Track:
+        return Track(self.isle, self.rock, tuple(sorted(self.discs)), self.exact)

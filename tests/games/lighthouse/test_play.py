@@ -14,7 +14,7 @@ STUCK = record(IN_ORDER, *sail(4, 1), isle=8)
 
 def layout(forest):
     race = forest.game.state
-    return Layout.fit(forest.width, forest.height, race.track.isle, len(race.boats))
+    return Layout(forest.width, forest.height, race.track.isle, len(race.boats))
 
 
 def pips(forest, disc, colour=YELLOW):
@@ -211,7 +211,7 @@ def test_nothing_overlaps_or_falls_off_any_matrix(players):
     for width in range(16, 33):
         for height in range(16, 33):
             for isle in (2, 15, width - 1):
-                place = Layout.fit(width, height, isle, players)
+                place = Layout(width, height, isle, players)
                 assert place.sky >= 4 and place.lane >= 1 and place.pitch >= 1
                 assert place.column(0) >= 0 and place.column(isle + 1) <= width
                 for x, y in place.discs:
