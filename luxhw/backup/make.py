@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from luxhw.backup.file import Backup, Head, encode
-from luxhw.backup.maps import is_map_name, settings_of
+from luxhw.backup.maps import is_map_name
 from luxhw.config.build import build
 from luxhw.config.edit import as_file
 from luxhw.config.model import TABLES
-from luxhw.config.source import MAP, Source
+from luxhw.config.source import MAP, Source, settings_of
 from luxhw.store.contents import Contents
 from luxhw.store.notes import FAMILY
 

@@ -4,12 +4,11 @@ import re
 from collections.abc import Callable
 from itertools import chain, count
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from luxhw.backup.file import Head
 from luxhw.config.document import Document
 from luxhw.config.edit import with_settings
-from luxhw.config.source import Source
+from luxhw.config.source import Source, settings_of
 
 _PLAIN = re.compile(r"\w[\w ()+-]{0,50}\.(txt|csv|tsv|json)", re.IGNORECASE)
 # Root's installer hands each line of games.txt to pip.
@@ -56,12 +55,3 @@ def renamed(
     }
     text = with_settings(head.config, moved) if moved else head.config
     return Packed(path, text, {new: head.files[old] for old, new in names.items()})
-
-
-def settings_of(table: dict[str, Any], above: str = "") -> dict[str, Any]:
-    """Each value of a config, by its dotted key."""
-    found: dict[str, Any] = {}
-    for name, value in table.items():
-        key = above + name
-        found |= settings_of(value, f"{key}.") if isinstance(value, dict) else {key: value}
-    return found

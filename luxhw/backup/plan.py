@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from luxhw.backup.file import Backup, Head
-from luxhw.backup.maps import Packed, renamed, settings_of
+from luxhw.backup.maps import Packed, renamed
 from luxhw.config.build import ConfigError, build
 from luxhw.config.edit import with_settings
 from luxhw.config.effects import preferences
 from luxhw.config.model import Config
 from luxhw.config.settings import CEILINGS, Settings
-from luxhw.config.source import Source, look_up
+from luxhw.config.source import Source, look_up, settings_of
 from luxhw.engine.guard import GameFault, Guard
 from luxhw.engine.installed import installed
 from luxhw.engine.record import Record

@@ -12,11 +12,11 @@ from typing import Any
 from luxhw.backup import STAGING, staging
 from luxhw.backup.file import Backup, encode
 from luxhw.backup.make import make_backup
-from luxhw.backup.maps import Packed, renamed, settings_of
+from luxhw.backup.maps import Packed, renamed
 from luxhw.backup.plan import Plan, make_plan
 from luxhw.config.build import build
 from luxhw.config.settings import Settings
-from luxhw.config.source import Source, look_up
+from luxhw.config.source import Source, look_up, settings_of
 from luxhw.errors import LuxError, Refused
 from luxhw.messages import say
 from luxhw.store import database

@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ import tomlkit
 from luxhw import places
 from luxhw.cli.borrowed import BorrowedBoard, board_option, borrow, choose_board, service_paused
 from luxhw.cli.options import config_option, state_option
-from luxhw.config.edit import check_writable, write_settings
+from luxhw.config.edit import write_settings
 from luxhw.config.load import load_config
 from luxhw.config.model import Config
 from luxhw.doctor import setup
@@ -43,7 +44,8 @@ def command(config_path: Path | None, state_dir: Path, board: str | None, keys: 
     path = config_path or places.CONFIG
     if not path.exists():
         raise LuxError(f"There is no {path} to write to. Name a config with --config FILE.")
-    check_writable(path)
+    if not all(os.access(each, os.W_OK) for each in (path, path.resolve().parent)):
+        raise LuxError(f"{path}: you may not change it. Run this command again with sudo.")
     if keys:
         _learn_keys(path, state_dir, config, choose_board(board or "forest", config), keys)
         return

@@ -1,6 +1,5 @@
 """Changes settings in a config file, and keeps its comments and its layout."""
 
-import os
 import re
 from collections.abc import Collection, Mapping
 from contextlib import closing
@@ -23,12 +22,6 @@ from luxhw.wholefile import write_whole
 
 # A piece begins at each line end and each comment.
 _PIECES = re.compile(r"(?=#|\r|(?<!\r)\n)")
-
-
-def check_writable(path: Path) -> None:
-    target = path.resolve()
-    if not (os.access(target, os.W_OK) and os.access(target.parent, os.W_OK)):
-        raise LuxError(f"{path}: you may not change it. Run this command again with sudo.")
 
 
 def with_settings(text: str, settings: Mapping[str, Any]) -> str:
@@ -54,12 +47,9 @@ def as_file(source: Source) -> str:
     return with_settings(source.text, source.values) if source.values else source.text
 
 
-def edited(
-    path: Path, table: str, settings: Mapping[str, Any], state_dir: Path | None = None
-) -> bytes:
-    """The file with keys of a dotted `table` set, or with None removed. The rest is as it was."""
+def edited(path: Path, dotted: Mapping[str, Any], state_dir: Path | None = None) -> bytes:
+    """The file with dotted keys set, or with None removed. The rest is as it was."""
     before = Document(read_text(path)).text
-    dotted = {f"{table}.{key}": value for key, value in settings.items()}
     try:
         after = with_settings(before, dotted)
     except ValueError as error:
@@ -83,15 +73,16 @@ def edited(
 
 def write_settings(path: Path, table: str, settings: Mapping[str, Any], state_dir: Path) -> None:
     """The file changes whole or not at all. What the page had set for these keys is dropped."""
+    dotted = {f"{table}.{key}": value for key, value in settings.items()}
     try:
-        write_whole(path, edited(path, table, settings, state_dir))
+        write_whole(path, edited(path, dotted, state_dir))
     except OSError as error:
         lines = tomlkit.dumps({key: value for key, value in settings.items() if value is not None})
         raise LuxError(
             f"{path}: cannot be written ({error.strerror}), and is as it was. "
             f"Put this under [{table}] yourself:\n{lines}"
         ) from None
-    forget_changes(state_dir, [f"{table}.{key}" for key in settings])
+    forget_changes(state_dir, dotted)
 
 
 def forget_changes(state_dir: Path, keys: Collection[str]) -> list[str]:

@@ -172,3 +172,12 @@ def look_up(data: Any, key: str) -> Any:
         table = vars(data) if isinstance(data, Section) else data if isinstance(data, dict) else {}
         data = (data.games | table if isinstance(data, Config) else table).get(name)
     return data
+
+
+def settings_of(table: dict[str, Any], above: str = "") -> dict[str, Any]:
+    """Each value of a config, by its dotted key."""
+    found: dict[str, Any] = {}
+    for name, value in table.items():
+        key = above + name
+        found |= settings_of(value, f"{key}.") if isinstance(value, dict) else {key: value}
+    return found

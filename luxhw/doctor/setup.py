@@ -140,10 +140,10 @@ def allow_usb_keys(root: Path) -> bool:
     return True
 
 
-def _config_edit(table: str, settings: Mapping[str, Any], root: Path) -> Edit:
+def _config_edit(settings: Mapping[str, Any], root: Path) -> Edit:
     from luxhw.config.edit import edited
 
-    after = edited(root / _CONFIG, table, settings)
+    after = edited(root / _CONFIG, settings)
     return Edit(_CONFIG, read(root / _CONFIG), after.decode(errors="surrogateescape"))
 
 
@@ -151,19 +151,15 @@ def _network_edits(network: str, root: Path) -> list[Edit]:
     from luxhw.config.load import load_config
 
     is_set = load_config(root / _CONFIG).web.network == network
-    return [] if is_set else [_config_edit("web", {"network": network}, root)]
+    return [] if is_set else [_config_edit({"web.network": network}, root)]
 
 
 def _build_edit(build: str, root: Path) -> Edit:
     """Copies the settings of one of the manual's builds into the config, and keeps the rest."""
+    from luxhw.config.source import settings_of
+
     example = tomllib.loads((assets.folder("config") / f"examples/{build}.toml").read_text("utf-8"))
-    return _config_edit("forest", dict(_dotted(example["forest"])), root)
-
-
-def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in table.items():
-        is_table = isinstance(value, dict)
-        yield from _dotted(value, f"{prefix}{key}.") if is_table else [(prefix + key, value)]
+    return _config_edit(settings_of(example["forest"], "forest."), root)
 
 
 def apply(edits: list[Edit], root: Path) -> None:
