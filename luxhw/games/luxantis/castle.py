@@ -68,9 +68,9 @@ def creature_of(card: str) -> str:
 
 
 def object_name(letter: str, article: bool = False) -> Message:
-    return (
-        _OBJECTS[letter][article] if letter in _OBJECTS else say("object {letter}", letter=letter)
-    )
+    if letter not in _OBJECTS:
+        return say("object {letter}", letter=letter)
+    return _OBJECTS[letter][article]
 
 
 def deck_for(objects: Iterable[str]) -> tuple[str, ...]:
@@ -112,6 +112,10 @@ class Creature(NamedTuple):
     # The objects not yet covered.
     needs: str
     row: int
+
+    @property
+    def kind(self) -> str:
+        return creature_of(self.card)
 
 
 Column = tuple[Creature, ...]
@@ -185,7 +189,8 @@ class Castle:
             for index, column in enumerate(columns):
                 covered = [_cover(creature, held) for creature in column]
                 gone += [creature for creature in covered if not creature.needs]
-                columns[index] = _close_up([creature for creature in covered if creature.needs])
+                left = [creature for creature in covered if creature.needs]
+                columns[index] = tuple(c._replace(row=left[0].row - n) for n, c in enumerate(left))
             free = [i for i, col in enumerate(columns) if not col or col[-1].row > self.entry_row]
             if not (pile and free):
                 return Castle(self.entry_row, tuple(pile), tuple(columns), tuple(gone))
@@ -195,12 +200,4 @@ class Castle:
 
 
 def _cover(creature: Creature, held: Collection[str]) -> Creature:
-    needs = "".join([letter for letter in creature.needs if letter not in held])
-    return creature if needs == creature.needs else creature._replace(needs=needs)
-
-
-def _close_up(column: list[Creature]) -> Column:
-    return tuple(
-        creature if creature.row == (row := column[0].row - behind) else creature._replace(row=row)
-        for behind, creature in enumerate(column)
-    )
+    return creature._replace(needs="".join(n for n in creature.needs if n not in held))

@@ -26,14 +26,8 @@ from luxhw.api import (
 from luxhw.games.luxantis import colours, cues, lines, rulebook
 from luxhw.games.luxantis.forest import Forest
 from luxhw.games.luxantis.maps import forest_for
-from luxhw.games.luxantis.pattern import Pattern, PatternMaker, is_fair, next_pattern
-from luxhw.games.luxantis.pattern_lights import (
-    LuxantisScene,
-    PatternLights,
-    Shimmer,
-    draw_landmarks,
-    show_seconds,
-)
+from luxhw.games.luxantis.pattern import Pattern, growing_pattern, is_fair, next_pattern
+from luxhw.games.luxantis.pattern_lights import LuxantisScene, PatternLights, draw_landmarks
 from luxhw.games.luxantis.pictures import PICTURES
 from luxhw.games.luxantis.settings import Settings
 from luxhw.games.luxantis.view import ForestView
@@ -96,7 +90,7 @@ class ClassicPlay(Play):
         super().__init__()
         self._context = context
         self._forest = forest_for(context)
-        self._shimmer = Shimmer(self._forest, context)
+        self._at = self._forest.offset(context.width, context.height)
         # The button whose lights show, when they began, and for how long.
         self._showing: str | None = None
         self._since = self._seconds = 0.0
@@ -108,7 +102,7 @@ class ClassicPlay(Play):
         if red is None:
             red = next_pattern(self._forest, frozenset(), self._settings.red_share, context.rng)
             self.save()
-        self._adopt(red, self._shimmer.of(red))
+        self._adopt(PatternLights(self._forest, context, red))
 
     @property
     def _settings(self) -> Settings:
@@ -129,10 +123,10 @@ class ClassicPlay(Play):
             if key == "black":
                 while self._next is None:
                     self.work()
-                self._adopt(*self._next)
+                self._adopt(self._next)
                 self._vortex_seen = True
                 self.save()
-            self._begin(key, show_seconds(self._context, key), self.now)
+            self._begin(key, self._settings.shown_s(key), self.now)
 
     def tick(self) -> None:
         if self._showing and self.now >= self._since + self._seconds:
@@ -143,17 +137,14 @@ class ClassicPlay(Play):
         return self._next is None
 
     def draw(self, canvas: Canvas) -> None:
-        forest, at, elapsed = self._forest, self._shimmer.at, self.now - self._since
+        forest, at, elapsed = self._forest, self._at, self.now - self._since
         if self._showing == "green" and elapsed >= 0:
             canvas.fill(mix(WHITE, BLACK, ease(elapsed - FLASH_S / 3, FLASH_S * 2 / 3)))
             canvas.paint(forest.clearing, mix(WHITE, colours.GLOW, ease(elapsed, FLASH_S)), at)
             return
-        if self._settings.draw_forest:
-            draw_landmarks(canvas, forest, at)
-        else:
-            canvas.paint(forest.clearing, colours.GLOW, at)
+        draw_landmarks(canvas, forest, at, is_printed=not self._settings.draw_forest)
         if self._showing and elapsed >= 0:
-            self._pattern_lights.draw(canvas, self._showing, elapsed, self._seconds)
+            self._lights.draw(canvas, self._showing, elapsed, self._seconds)
 
     def next_due(self) -> float | None:
         return self.now if self._showing else None
@@ -181,25 +172,23 @@ class ClassicPlay(Play):
     def view(self) -> ClassicView:
         return {
             "prompt": self.prompt(),
-            "forest": {"rows": list(self._forest.rows), "offset": list(self._shimmer.at)},
+            "forest": {"rows": list(self._forest.rows), "offset": list(self._at)},
             "showing": self._showing,
         }
 
     def saved(self) -> Json:
-        return {"map": list(self._forest.rows), "red": [cell_name(c) for c in sorted(self._red)]}
+        return {"map": list(self._forest.rows), "red": [*map(cell_name, sorted(self._lights.red))]}
 
-    def _adopt(self, red: Pattern, lights: PatternLights) -> None:
-        self._red, self._pattern_lights = red, lights
-        self._next: tuple[Pattern, PatternLights] | None = None
-        self._preparing = self._prepare()
+    def _adopt(self, lights: PatternLights) -> None:
+        self._lights, self._preparing = lights, self._prepare()
+        self._next: PatternLights | None = None
 
-    def _prepare(self) -> Iterator[None]:
+    def _prepare(self) -> Iterator[object]:
         """Gets the next vortex ready, so that black has nothing to wait for."""
-        maker = PatternMaker(self._forest, self._red, self._settings.red_share, self._context.rng)
-        yield from maker.steps()
-        yield
-        red = frozenset(maker.red)
-        self._next = red, self._shimmer.of(red)
+        forest, context, share = self._forest, self._context, self._settings.red_share
+        for red in growing_pattern(forest, self._lights.red, share, context.rng):
+            yield red
+        self._next = PatternLights(forest, context, frozenset(red))
 
     def _begin(self, button: str, seconds: float, since: float) -> None:
         self._showing, self._since, self._seconds = button, since, seconds

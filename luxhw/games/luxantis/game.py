@@ -32,15 +32,15 @@ from luxhw.games.luxantis.classic import Classic
 from luxhw.games.luxantis.maps import forest_for, new_forest
 from luxhw.games.luxantis.pattern import next_pattern
 from luxhw.games.luxantis.pawn_rules import PawnsState
-from luxhw.games.luxantis.pictures import CASTLE_ICON, NEW_FOREST, PAWN_ICON, USUAL_FOREST
+from luxhw.games.luxantis.pictures import CASTLE_ICON, PICTURES
 from luxhw.games.luxantis.rules import MAX_PLAYERS, LuxantisState
 from luxhw.games.luxantis.settings import Settings
 from luxhw.games.luxantis.view import LuxantisView, page_view
 
 CARDS_IN_PLAY = 8
 MIN_SIDE = 16
-_USUAL = Variant("usual-forest", say("The usual forest"), USUAL_FOREST)
-_NEW = Variant("new-forest", say("A new forest"), NEW_FOREST)
+_USUAL = Variant("usual-forest", say("The usual forest"), PICTURES["usual-forest"])
+_NEW = Variant("new-forest", say("A new forest"), PICTURES["new-forest"])
 
 
 class Luxantis(Game[LuxantisState]):
@@ -113,7 +113,7 @@ class Luxantis(Game[LuxantisState]):
         return LuxantisBot(strength, rng)
 
     def table(self, context: Context, match: Match[LuxantisState]) -> Play:
-        # Here, so that a board that only ever plays classic never loads guided play.
+        # Imported here, so that a board that only ever plays classic never loads guided play.
         from luxhw.games.luxantis.guided import GuidedTable
 
         return GuidedTable(context, match)
@@ -131,7 +131,7 @@ class Pawns(Luxantis):
     id = "pawns"
     game = "luxantis"
     title = say("Luxantis with pawns")
-    icon = PAWN_ICON
+    icon = PICTURES["pawn-icon"]
     blurb = say("Move real pawns on the printed forest. The board does the rest.")
     cover = ("hero-1", "hero-2", "object-A")
     # Nobody would move a computer's pawn.

@@ -10,15 +10,7 @@ from random import Random
 from string import ascii_uppercase
 
 from luxhw.api import Cell
-from luxhw.games.luxantis.forest import (
-    CLEARING,
-    GLADE,
-    HEDGE,
-    MOVE_STEPS,
-    PATH,
-    Forest,
-    around,
-)
+from luxhw.games.luxantis.forest import CLEARING, GLADE, HEDGE, MOVE_STEPS, PATH, Forest, around
 
 MIN_CELLS = 6
 OBJECTS = 12

@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import TypedDict
 
-from luxhw.api import COVERED, PLAIN, Canvas, Cell, Context, Match, Message, Refused, Scene, say
+from luxhw.api import COVERED, PLAIN, Canvas, Cell, Message, Refused, Scene, say
 from luxhw.games.luxantis import colours, cues, lines, pictures, words
 from luxhw.games.luxantis.castle import Creature
 from luxhw.games.luxantis.guided_story import GuidedStory
-from luxhw.games.luxantis.lights import ForestLights
 from luxhw.games.luxantis.rules import LuxantisState
 from luxhw.games.luxantis.table import LuxantisTable
 from luxhw.games.luxantis.trail import HEADINGS, Trail
@@ -34,12 +33,10 @@ class GuidedSelection(TypedDict, total=False):
 class GuidedTable(LuxantisTable):
     press_colour = colours.MARK
     vortex_keys = ("black",)
+    story_type = GuidedStory
     _story: GuidedStory
-
-    def __init__(self, context: Context, match: Match[LuxantisState]) -> None:
-        # The key that would step back from the end of the last move, and so takes it back.
-        self._back_key = "red"
-        super().__init__(context, match, ForestLights, GuidedStory)
+    # The key that would step back from the end of the last move, and so takes it back.
+    _back_key = "red"
 
     def state_changed(self) -> None:
         state = self.state
@@ -82,24 +79,18 @@ class GuidedTable(LuxantisTable):
         self._touch()
         trail = self.trail
         if not self.state.steps:
-            self._choose_column(COLUMN_OF[key])
+            if key not in self.choices():
+                raise Refused(say("No green lamp is left on that side. Choose another."))
+            self.act(f"advance {COLUMN_OF[key]}")
         elif trail.press(key):
             self._commit()
         else:
-            self.cue(
-                cues.STOP
-                if trail.stop_key and not trail.has_arrived
-                else cues.STEPS[len(trail.places) - 1]
-            )
+            has_knocked = trail.stop_key and not trail.has_arrived
+            self.cue(cues.STOP if has_knocked else cues.STEPS[len(trail.places) - 1])
             if trail.action != "stay":
                 self._hurry(ARRIVED_S if trail.has_arrived else THINKING_S)
             else:
                 self._hurry(STAYING_S if trail.drawn or trail.stop_key else None)
-
-    def _choose_column(self, column: int) -> None:
-        if column not in self.state.castle.movable:
-            raise Refused(say("No green lamp is left on that side. Choose another."))
-        self.act(f"advance {column}")
 
     def _hurry(self, seconds: float | None) -> None:
         """At the brisk pace, the choice as it stands is taken after so long."""
@@ -180,10 +171,14 @@ class GuidedTable(LuxantisTable):
         return 0.6 if self.state.phase in ("opening", "vortex") else 0.9
 
     def is_news(self, before: LuxantisState, action: str, after: LuxantisState) -> bool:
-        return words.is_news(before, action, after)
+        """A roll that changed nothing is no news, nor one whose effect the next entry tells."""
+        if before.phase == "roll":
+            return bool(words.caught(before, after) or after.steppers) or after.phase == "lost"
+        return before.phase != "step" or action != "stay"
 
     def state_prompt(self) -> Message:
-        return self._how_to_stop() or words.prompt(self.state, self.name, self.match.bot_to_act)
+        told = words.THINKING if self.match.bot_to_act else words.PROMPTS[self.state.phase]
+        return self._how_to_stop() or told.filled(name=self._mover)
 
     @property
     def _stop_key(self) -> str | None:
@@ -225,12 +220,11 @@ class GuidedTable(LuxantisTable):
         elif state.phase == "lost":
             pictures.draw_defeat(canvas, elapsed)
         elif state.phase in ("opening", "vortex"):
-            self._draw_whirl(canvas)
+            self.lights.draw_whirl(canvas, state, self.now, elapsed)
         elif self._peek_since is not None:
             held = self.now - self._peek_since
-            pictures.draw_castle(
-                canvas, state.castle, held, chosen=[self._browsed(held)], pile=True
-            )
+            chosen = [self._browsed(held)]
+            pictures.draw_castle(canvas, state.castle, held, chosen=chosen, pile=True)
         elif state.steps:
             self._draw_move(canvas)
         else:
@@ -244,10 +238,8 @@ class GuidedTable(LuxantisTable):
         state, lights, elapsed = self.state, self.lights, self.now - self._touched_at
         reach = self.trail.in_reach() if self.deciding else []
         near = [letter for letter in state.castle.needs if state.forest.objects[letter] in reach]
-        if blinking := self._pointed.needs if self._pointed else near:
-            lights.draw_needs(canvas, state, blinking, self.now, [state.seat])
-        else:
-            lights.draw_forest(canvas, state, self.now, [state.seat])
+        blinking = self._pointed.needs if self._pointed else near
+        lights.draw_forest(canvas, state, self.now, [state.seat], blinking)
         if key := self._stop_key:
             lights.wall.draw_glint(canvas, elapsed, [key])
         else:

@@ -52,10 +52,9 @@ _LAST = say("One creature is left. Put your pawn on its orange light, and tell t
 
 def _guide(goal: Cell, table: "GuidedTable") -> Sequence[str]:
     """The keys that lead nearer to the goal. There, the table's own keys take over."""
-    steps, (x, y) = _FOREST.distances(goal), table.trail.cells[-1]
-    ahead = {key: (x + dx, y + dy) for key, (dx, dy) in HEADINGS.items()}
-    here = steps[_FOREST.place((x, y)) or goal]
-    return [key for key, cell in ahead.items() if steps.get(cell, here) < here]
+    steps, trail = _FOREST.distances(goal), table.trail
+    here = steps[trail.places[-1] or goal]
+    return [key for key in HEADINGS if steps.get(trail.ahead(key), here) < here]
 
 
 def _blue_light(table: "GuidedTable") -> Sequence[Cell]:

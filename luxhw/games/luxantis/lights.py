@@ -1,12 +1,16 @@
-"""The forest as lights: its objects, its wall, and in guided play its figures and trails."""
+"""The forest as lights: its objects, its wall, and in guided play its figures and trails.
+
+A drawing that a clip lays over the forest takes its subject first, for `partial` to bind.
+"""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
 from math import atan2, dist, tau
 
 from luxhw.api import BLACK, SEATS, WHITE, Canvas, Cell, Colour, Context, blink, dim, mix, pulse
 from luxhw.games.luxantis import colours, pictures
 from luxhw.games.luxantis.forest import CLEARING, Forest, Place, around
-from luxhw.games.luxantis.pattern_lights import draw_landmarks
+from luxhw.games.luxantis.pattern_lights import draw_landmarks, path_groups
 from luxhw.games.luxantis.rules import LuxantisState
 from luxhw.games.luxantis.settings import Settings
 from luxhw.games.luxantis.trail import HEADINGS
@@ -20,8 +24,8 @@ def seat_colour(seat: int) -> Colour:
 class ForestLights:
     """Draws in the forest's own cells, wherever it lies. It never reads the pattern."""
 
-    def __init__(self, forest: Forest, context: Context) -> None:
-        self.forest, self.wall = forest, Wall(forest, context)
+    def __init__(self, forest: Forest, context: Context, has_pawns: bool) -> None:
+        self.forest, self.wall, self._has_pawns = forest, Wall(forest, context), has_pawns
         left, top = self.at = forest.offset(context.width, context.height)
         xs, ys = zip(*forest.clearing, strict=True)
         self._middle = sum(xs) / len(xs), sum(ys) / len(ys)
@@ -32,11 +36,9 @@ class ForestLights:
             key: [] for key, (dx, _) in HEADINGS.items() if (left if dx else top) < 2
         }
         ground = Canvas(context.width, context.height)
-        self._draw_landmarks(ground, context)
+        is_printed = has_pawns and not context.settings(Settings).draw_forest
+        draw_landmarks(ground, forest, self.at, is_printed)
         self._ground = ground.pixels
-
-    def _draw_landmarks(self, canvas: Canvas, context: Context) -> None:
-        draw_landmarks(canvas, self.forest, self.at)
 
     def clock_share(self, cell: Cell) -> float:
         """How far round the clearing a cell lies, clockwise from the north."""
@@ -57,60 +59,62 @@ class ForestLights:
 
     def cells_along(self, way: Sequence[Place], seat: int) -> list[Cell]:
         """`way` as cells, with the gates by which it enters and leaves the clearing."""
-        cells = []
-        for index, place in enumerate(way):
-            if place != CLEARING:
-                cells.append(place)
-                continue
-            for side in (index - 1, index + 1):
-                if 0 <= side < len(way):
-                    cells.append(next(c for c in around(way[side]) if c in self.homes))
-                else:
-                    cells.append(self.cell_of(CLEARING, seat))
-        return list(dict.fromkeys(cells))
+        cells = [self.cell_of(way[0], seat)]
+        for here, ahead in pairwise(way):
+            if CLEARING in (here, ahead):
+                outside = here if ahead == CLEARING else ahead
+                cells.append(next(gate for gate in around(outside) if gate in self.homes))
+            if ahead != CLEARING:
+                cells.append(ahead)
+        return list(dict.fromkeys([*cells, self.cell_of(way[-1], seat)]))
 
     def draw_ground(self, canvas: Canvas, state: LuxantisState, now: float) -> None:
         canvas.pixels[:] = self._ground
         self.wall.draw(canvas, state.castle, now)
 
-    def draw_forest(
-        self, canvas: Canvas, state: LuxantisState, now: float, without: Collection[int] = ()
-    ) -> None:
-        """Needed objects glow, and the most wanted twinkle. Seats in `without` are left out."""
+    def draw_whirl(self, canvas: Canvas, state: LuxantisState, now: float, elapsed: float) -> None:
+        """A vortex that has no colours yet."""
         self.draw_ground(canvas, state, now)
-        self._draw_objects(canvas, state.castle.needs, dim(colours.TREASURE, 0.85))
-        self._draw_objects(canvas, state.castle.most_wanted, pictures.twinkle(now))
-        self.draw_figures(canvas, state, now, without)
+        arms, _ = path_groups(self.forest)
+        for index, cells in enumerate(arms):
+            level = pulse(elapsed, 1.5, low=0.0, phase=index / len(arms))
+            canvas.paint(cells, dim(colours.SHADOW, level * level), self.at)
 
-    def draw_needs(
+    def draw_forest(
         self,
         canvas: Canvas,
         state: LuxantisState,
-        needs: Iterable[str],
         now: float,
         without: Collection[int] = (),
+        blinking: Collection[str] = (),
     ) -> None:
-        """These objects blink, and the others that are needed glow faintly."""
+        """Needed objects glow, and the most wanted twinkle. Seats in `without` are left out.
+
+        If any objects are `blinking`, the others glow only faintly.
+        """
         self.draw_ground(canvas, state, now)
-        self._draw_objects(canvas, state.castle.needs, dim(colours.TREASURE, 0.4))
-        self._draw_objects(canvas, needs, dim(colours.TREASURE, 1 if blink(now) else 0.55))
+        self._draw_objects(canvas, state.castle.needs, 0.4 if blinking else 0.85)
+        if blinking:
+            self._draw_objects(canvas, blinking, 1 if blink(now) else 0.55)
+        else:
+            self._draw_objects(canvas, state.castle.most_wanted, pictures.twinkle(now))
         self.draw_figures(canvas, state, now, without)
 
-    def _draw_objects(self, canvas: Canvas, letters: Iterable[str], colour: Colour) -> None:
-        canvas.paint([self.forest.objects[letter] for letter in letters], colour, self.at)
+    def _draw_objects(self, canvas: Canvas, letters: Iterable[str], level: float) -> None:
+        cells = [self.forest.objects[letter] for letter in letters]
+        canvas.paint(cells, dim(colours.TREASURE, level), self.at)
 
     def draw_wait(self, canvas: Canvas, share: float) -> None:
         """A countdown that hides nothing: the hedges brighten, and fade like a clock's hand."""
-        for cell in self.on_matrix(
-            h for h in self.forest.hedges if self.clock_share(h) > 1 - share
-        ):
+        waiting = (cell for cell in self.forest.hedges if self.clock_share(cell) > 1 - share)
+        for cell in self.on_matrix(waiting):
             if canvas.get(*cell) == colours.HEDGE:
                 canvas.set(*cell, colours.WAITING_HEDGE)
 
     def draw_figures(
         self, canvas: Canvas, state: LuxantisState, now: float, without: Collection[int] = ()
     ) -> None:
-        figures = self.figures(state)
+        figures = {} if self._has_pawns else self.figures(state)
         seats = [seat for seat in figures if seat not in without]
         # In a very small clearing, figures share a light and take turns at it.
         turn = int(now) % max(len(seats), 1)
@@ -146,7 +150,7 @@ class ForestLights:
     def draw_clearing(self, canvas: Canvas, colour: Colour) -> None:
         canvas.paint(self.homes, colour, self.at)
 
-    def draw_tally(self, canvas: Canvas, state: LuxantisState) -> None:
+    def draw_tally(self, state: LuxantisState, canvas: Canvas, elapsed: float) -> None:
         """A light on the clearing's rim for each creature: violet, or green once it is beaten."""
         castle = state.castle
         count = len(castle.vanquished) + len(castle.creatures) + len(castle.pile)
@@ -161,22 +165,13 @@ class ForestLights:
             face = int((self.clock_share(cell) - 0.8 * elapsed) % 1 * len(faces))
             canvas.paint([cell], faces[face % len(faces)], self.at)
 
-    def draw_burst(self, canvas: Canvas, cell: Cell, share: float) -> None:
+    def draw_spotlight(self, state: LuxantisState, canvas: Canvas, elapsed: float) -> None:
+        """A ring closes on the figure whose turn it is."""
+        cell = self.figures(state)[state.seat]
+        self.draw_ring(canvas, [cell], 4 - 6 * elapsed, seat_colour(state.seat))
+
+    def draw_burst(self, cell: Cell, seconds: float, canvas: Canvas, elapsed: float) -> None:
         """An object gives up its magic."""
+        share = elapsed / seconds
         colour = dim(mix(WHITE, colours.TREASURE, 2 * share), 1.2 - share)
         self.draw_ring(canvas, [cell], 1 + 3 * share, colour)
-
-
-class OverlayLights(ForestLights):
-    """Under the printed forest, which has its own hedges and real pawns."""
-
-    def _draw_landmarks(self, canvas: Canvas, context: Context) -> None:
-        if context.settings(Settings).draw_forest:
-            super()._draw_landmarks(canvas, context)
-        else:
-            self.draw_clearing(canvas, colours.GLOW)
-
-    def draw_figures(
-        self, canvas: Canvas, state: LuxantisState, now: float, without: Collection[int] = ()
-    ) -> None:
-        pass

@@ -2,13 +2,7 @@
 
 from luxhw.api import Message, key_name, say, say_count
 from luxhw.games.luxantis import words
-from luxhw.games.luxantis.castle import (
-    COLUMNS,
-    DECK,
-    OBJECT_NAMES,
-    TOP_ROW,
-    Creature,
-)
+from luxhw.games.luxantis.castle import COLUMNS, DECK, OBJECT_NAMES, TOP_ROW, Creature
 from luxhw.games.luxantis.trail import HEADINGS
 from luxhw.games.luxantis.words import NEWS, PROMPTS, ROLLED, VORTEX
 

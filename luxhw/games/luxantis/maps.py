@@ -13,8 +13,8 @@ from luxhw.games.luxantis.settings import Settings
 
 SHIPPED = ("8x8", "16x16", "21x21")
 AUTO_SEED = 1
-# A new forest is the size of The Whirl. Measured in play, it is as hard if its objects lie this
-# many moves apart, which is a little more than The Whirl's 3.2.
+# A new forest is the size of The Whirl, the shipped 16x16. Measured in play, it is as hard if its
+# objects lie this many moves apart, which is a little more than The Whirl's 3.2.
 _NEW_SIDE, _MOVES_APART, _CLOSE_ENOUGH = 16, 3.35, 0.17
 # The board waits while forests grow, so the search is short.
 _MOST_TRIES = 24

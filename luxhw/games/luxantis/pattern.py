@@ -1,6 +1,6 @@
 """The hidden lights. A pattern is its red cells; every other path is blue."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from random import Random
 
@@ -29,86 +29,65 @@ def is_fair(forest: Forest, red: Pattern) -> bool:
 
 
 def next_pattern(forest: Forest, old: Pattern, share: float, rng: Random) -> Pattern:
-    maker = PatternMaker(forest, old, share, rng)
-    for _ in maker.steps():
-        pass
-    return frozenset(maker.red)
+    *_, red = growing_pattern(forest, old, share, rng)
+    return frozenset(red)
 
 
-class PatternMaker:
-    """Makes the pattern that follows `old`.
+def growing_pattern(forest: Forest, old: Pattern, share: float, rng: Random) -> Iterator[set[Cell]]:
+    """Makes the pattern that follows `old`. Yields it after each patch, so that no press waits.
 
     It is always fair, and never repeats more than a third of `old`. Where a cramped forest
     allows no more, it has smaller patches, and then less than `share` of the paths.
     """
+    wanted, stretches = max(1, round(share * len(forest.paths))), _stretches(forest)
+    usual_size = max(_SMALLEST_PATCH + 1, wanted / _PATCHES)
+    red: set[Cell] = set()
+    repeated: set[Cell] = set()
+    # Red cells and those beside them, which new patches avoid so as to stay distinct.
+    taken: set[Cell] = set()
 
-    def __init__(self, forest: Forest, old: Pattern, share: float, rng: Random) -> None:
-        self.red: set[Cell] = set()
-        wanted = max(1, round(share * len(forest.paths)))
-        self._forest, self._old, self._wanted, self._rng = forest, old, wanted, rng
-        self._repeats_left = len(old) // 3
-        self._stretches = _stretches(forest)
-        self._patch_size = max(_SMALLEST_PATCH + 1, wanted / _PATCHES)
-        # Red cells and those beside them, which new patches avoid so as to stay distinct.
-        self._taken: set[Cell] = set()
-
-    def steps(self) -> Iterator[None]:
-        """Fills `red`, and yields after each patch so that a press need not wait."""
-        seeds = sorted(self._forest.paths, key=lambda _: self._rng.random())
-        yield
-        for seed in seeds:
-            if self._missing >= _SMALLEST_PATCH and self._add_patch(seed):
-                yield
-        # What is still missing widens the patches. A lone light is the last resort.
-        while self._missing:
-            if not self._widen(seeds):
-                lone = next(filter(self._allows, seeds), None)
-                if lone is None:
-                    break
-                self._add(lone)
-            yield
-
-    @property
-    def _missing(self) -> int:
-        return self._wanted - len(self.red)
-
-    def _allows(self, cell: Cell) -> bool:
-        red = self.red
-        if cell in red or not self._forest.is_path(cell):
+    def allows(cell: Cell) -> bool:
+        if len(red) == wanted or cell in red or not forest.is_path(cell):
             return False
-        if cell in self._old and not self._repeats_left:
+        if cell in old and len(repeated) >= len(old) // 3:
             return False
-        return not any(map(red.issuperset, self._stretches.get(cell, ())))
+        return not any(map(red.issuperset, stretches.get(cell, ())))
 
-    def _add(self, cell: Cell) -> None:
-        self.red.add(cell)
-        self._repeats_left -= cell in self._old
+    def add(cell: Cell) -> None:
+        red.add(cell)
+        if cell in old:
+            repeated.add(cell)
 
-    def _add_patch(self, seed: Cell) -> bool:
-        if seed in self._taken:
-            return False
-        size = min(self._missing, round(self._patch_size * self._rng.uniform(0.8, 1.4)))
+    def add_patch(seed: Cell, size: int) -> None:
         patch, front = [], [seed]
         for cell in front:
-            if cell not in self._taken and self._allows(cell):
-                self._add(cell)
+            if cell not in taken and allows(cell):
+                add(cell)
                 patch.append(cell)
                 if len(patch) == size:
                     break
                 front += around(cell)
         if len(patch) < _SMALLEST_PATCH:
-            self.red.difference_update(patch)
-            self._repeats_left += len(self._old.intersection(patch))
-            return False
-        self._taken.update(front, *map(around, patch))
-        return True
+            red.difference_update(patch)
+            repeated.difference_update(patch)
+        else:
+            taken.update(front, *map(around, patch))
 
-    def _widen(self, cells: Iterable[Cell]) -> bool:
-        before = self._missing
-        for cell in cells:
-            if self._missing and not self.red.isdisjoint(around(cell)) and self._allows(cell):
-                self._add(cell)
-        return self._missing < before
+    seeds = sorted(forest.paths, key=lambda _: rng.random())
+    yield red
+    for seed in seeds:
+        if (missing := wanted - len(red)) >= _SMALLEST_PATCH and seed not in taken:
+            add_patch(seed, min(missing, round(usual_size * rng.uniform(0.8, 1.4))))
+            yield red
+    # What is still missing widens the patches. A lone light is the last resort.
+    while len(red) < wanted and (lone := next(filter(allows, seeds), None)):
+        count = len(red)
+        for cell in seeds:
+            if not red.isdisjoint(around(cell)) and allows(cell):
+                add(cell)
+        if len(red) == count:
+            add(lone)
+        yield red
 
 
 @lru_cache(maxsize=4)

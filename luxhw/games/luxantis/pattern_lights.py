@@ -1,8 +1,8 @@
 """The red and blue pattern as lights, for every way to play."""
 
 from dataclasses import dataclass
-from functools import cache
-from math import atan2, hypot, tau
+from functools import cache, lru_cache
+from math import atan2, hypot, inf, tau
 
 from luxhw.api import Canvas, Cell, Colour, Context, Scene, dim, ease, pulse, ramp
 from luxhw.games.luxantis import colours
@@ -21,99 +21,70 @@ _FADE_S = 0.3
 _WARNING_HZ = 2.0
 
 
-class Shimmer:
-    """Sorts the paths into groups by position alone, so that shimmering gives no pattern away."""
+@lru_cache(maxsize=4)
+def path_groups(forest: Forest) -> tuple[Groups, Groups]:
+    """The paths as a spiral's arms, and as scattered specks.
 
-    def __init__(self, forest: Forest, context: Context) -> None:
-        self._context = context
-        self.at = forest.offset(context.width, context.height)
-        middle_x, middle_y = (forest.width - 1) / 2, (forest.height - 1) / 2
-        self._arms: Groups = [[] for _ in range(_GROUPS)]
-        self._specks: Groups = [[] for _ in range(_GROUPS)]
-        for x, y in forest.paths:
-            dx, dy = x - middle_x, y - middle_y
-            spiral = 2 * atan2(dy, dx) / tau + 2 * hypot(dx, dy) / forest.width
-            self._arms[round(spiral * _GROUPS) % _GROUPS].append((x, y))
-            self._specks[(x * x * 7 + y * y * 3 + x * y + 5 * x + y) % 31 % _GROUPS].append((x, y))
-
-    def of(self, red: Pattern) -> "PatternLights":
-        return PatternLights(
-            self._context, self._split(self._arms, red), self._split(self._specks, red)
-        )
-
-    def draw_whirl(self, canvas: Canvas, elapsed: float) -> None:
-        """A vortex that has no colours yet."""
-        for index, cells in enumerate(self._arms):
-            level = pulse(elapsed, 1.5, low=0.0, phase=index / _GROUPS)
-            canvas.paint(cells, dim(colours.SHADOW, level * level), self.at)
-
-    def _split(self, groups: Groups, red: Pattern) -> tuple[Placed, Placed]:
-        width = self._context.width
-        first = self.at[1] * width + self.at[0]
-        return (
-            [[first + y * width + x for x, y in group if (x, y) in red] for group in groups],
-            [[first + y * width + x for x, y in group if (x, y) not in red] for group in groups],
-        )
+    Both go by position alone, so that shimmering gives no pattern away.
+    """
+    arms: Groups = [[] for _ in range(_GROUPS)]
+    specks: Groups = [[] for _ in range(_GROUPS)]
+    for x, y in forest.paths:
+        dx, dy = x - (forest.width - 1) / 2, y - (forest.height - 1) / 2
+        spiral = 2 * atan2(dy, dx) / tau + 2 * hypot(dx, dy) / forest.width
+        arms[round(spiral * _GROUPS) % _GROUPS].append((x, y))
+        specks[(x * x * 7 + y * y * 3 + x * y + 5 * x + y) % 31 % _GROUPS].append((x, y))
+    return arms, specks
 
 
 class PatternLights:
-    """One pattern, ready to draw. Each drawing takes the seconds since it began."""
+    """One pattern, ready to draw."""
 
-    def __init__(
-        self, context: Context, arms: tuple[Placed, Placed], specks: tuple[Placed, Placed]
-    ) -> None:
-        self._context, self._arms, self._specks = context, arms, specks
+    def __init__(self, forest: Forest, context: Context, red: Pattern) -> None:
+        self._context, self.red, width = context, red, context.width
+        left, top = forest.offset(width, context.height)
+        first = top * width + left
+
+        def red_and_blue(groups: Groups) -> tuple[Placed, Placed]:
+            return (
+                [[first + y * width + x for x, y in each if (x, y) in red] for each in groups],
+                [[first + y * width + x for x, y in each if (x, y) not in red] for each in groups],
+            )
+
+        self._arms, self._specks = map(red_and_blue, path_groups(forest))
 
     def draw(self, canvas: Canvas, button: str, elapsed: float, seconds: float) -> None:
         """What `button` shows for `seconds`: "red", "blue", or the vortex for "black"."""
         # It begins well lit, so that the press is seen to count.
         level = (0.6 + 0.4 * ramp(elapsed, _FADE_S)) * ease(seconds - elapsed, _FADE_S)
-        if button == "red":
-            self._red(canvas, self._specks[0], elapsed, elapsed * 0.6, level)
-        elif button == "blue":
-            self._blue(canvas, self._specks[1], elapsed * 0.6, level)
-        else:
-            # The arms whirl in, and slow to a drift.
-            cycles = elapsed * 0.35 + 2 * (1 - 0.4**elapsed)
-            warned = elapsed - max(seconds - self._context.settings(Settings).warning_s, 0)
-            self._blue(canvas, self._arms[1], cycles, level)
-            if warned < 0:
-                self._red(canvas, self._arms[0], elapsed, cycles, level)
+        (red, blue), cycles, warns_at = self._specks, elapsed * 0.6, inf
+        if button == "black":  # the arms whirl in, and slow to a drift
+            (red, blue), cycles = self._arms, elapsed * 0.35 + 2 * (1 - 0.4**elapsed)
+            warns_at = max(seconds - self._context.settings(Settings).warning_s, 0)
+        # For the colour-blind, safety stands still and danger throbs as one.
+        colourblind = self._context.colourblind
+        if button != "red":
+            _paint(canvas, blue, colours.FIREFLY, level, None if colourblind else cycles)
+        if button != "blue":
+            ghost_light = colours.GHOST_LIGHT_COLOURBLIND if colourblind else colours.GHOST_LIGHT
+            if elapsed >= warns_at:
+                flash = ramp(pulse(elapsed - warns_at, _WARNING_HZ, low=0.0) - 0.2, 0.3)
+                _paint(canvas, red, ghost_light, level * flash)
+            elif colourblind:
+                _paint(canvas, red, ghost_light, level * pulse(elapsed, 1.2, low=0.45))
             else:
-                flash = ramp(pulse(warned, _WARNING_HZ, low=0.0) - 0.2, 0.3)
-                self._steady(canvas, self._arms[0], self._ghost_light, level * flash)
+                _paint(canvas, red, ghost_light, level, cycles)
 
-    @property
-    def _ghost_light(self) -> Colour:
-        return colours.GHOST_LIGHT_COLOURBLIND if self._context.colourblind else colours.GHOST_LIGHT
 
-    def _red(
-        self, canvas: Canvas, groups: Placed, elapsed: float, cycles: float, level: float
-    ) -> None:
-        if self._context.colourblind:  # danger throbs as one, and safety stands still
-            self._steady(canvas, groups, self._ghost_light, level * pulse(elapsed, 1.2, low=0.45))
-        else:
-            self._shimmer(canvas, groups, self._ghost_light, cycles, level)
-
-    def _blue(self, canvas: Canvas, groups: Placed, cycles: float, level: float) -> None:
-        if self._context.colourblind:
-            self._steady(canvas, groups, colours.FIREFLY, level)
-        else:
-            self._shimmer(canvas, groups, colours.FIREFLY, cycles, level)
-
-    def _steady(self, canvas: Canvas, groups: Placed, colour: Colour, level: float) -> None:
-        colour = dim(colour, level)
-        for places in groups:
-            canvas.paint_places(places, colour)
-
-    def _shimmer(
-        self, canvas: Canvas, groups: Placed, colour: Colour, cycles: float, level: float
-    ) -> None:
-        glimmers, step = _glimmers(colour), int(cycles * _STEPS)
-        for places in groups:
-            glimmer = glimmers[step % _STEPS]
-            canvas.paint_places(places, glimmer if level >= 1 else dim(glimmer, level))
-            step += _STEPS // _GROUPS
+def _paint(
+    canvas: Canvas, groups: Placed, colour: Colour, level: float, cycles: float | None = None
+) -> None:
+    """Steady, or so many `cycles` into a shimmer."""
+    shades, step = ([colour], 0) if cycles is None else (_glimmers(colour), int(cycles * _STEPS))
+    for places in groups:
+        shade = shades[step % len(shades)]
+        canvas.paint_places(places, shade if level >= 1 else dim(shade, level))
+        step += _STEPS // _GROUPS
 
 
 @cache
@@ -122,16 +93,14 @@ def _glimmers(colour: Colour) -> list[Colour]:
     return [dim(colour, pulse(step / _STEPS, low=0.65)) for step in range(_STEPS)]
 
 
-def draw_landmarks(canvas: Canvas, forest: Forest, at: Cell) -> None:
-    """All but the paths, which the pattern lights."""
+def draw_landmarks(canvas: Canvas, forest: Forest, at: Cell, is_printed: bool) -> None:
+    """All but the paths, which the pattern lights. A printed forest needs only its clearing lit."""
+    if is_printed:
+        canvas.paint(forest.clearing, colours.GLOW, at)
+        return
     canvas.paint(forest.hedges, colours.HEDGE, at)
     canvas.paint(forest.clearing, colours.GLADE, at)
     canvas.paint(forest.letters, colours.STONE, at)
-
-
-def show_seconds(context: Context, button: str) -> float:
-    settings = context.settings(Settings)
-    return settings.vortex_s if button == "black" else settings.reveal_s
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from luxhw.api import Refused, say
-from luxhw.games.luxantis.forest import CLEARING, Place
+from luxhw.games.luxantis.forest import CLEARING
 from luxhw.games.luxantis.rules import LuxantisState, LuxantisSummary
 from luxhw.games.luxantis.settings import FACES
 
@@ -27,10 +27,10 @@ class PawnsState(LuxantisState):
     def apply(self, action: str) -> Self:
         match self.phase, action.split(" "):
             case "move", ["moved"]:
-                state = self if self.has_found else self._with_pawn_on(CLEARING)
+                state = self if self.has_found else self._with_figure_on(CLEARING)
                 return replace(state, phase="roll", has_found=False)
             case "move", ["find", letter] if letter in self.castle.needs:
-                state = self._with_pawn_on(self.forest.objects[letter])
+                state = self._with_figure_on(self.forest.objects[letter])
                 return replace(state, has_found=True)._settle(self.castle)
             case "move", ["find", _]:
                 raise Refused(say("No creature wants that object now."))
@@ -40,11 +40,6 @@ class PawnsState(LuxantisState):
             case "roll", ["roll", face] if face in FACES and not self.castle.creatures:
                 return replace(self, phase="won")
         return super().apply(action)
-
-    def _with_pawn_on(self, place: Place) -> Self:
-        figures = list(self.figures)
-        figures[self.seat - 1] = place
-        return replace(self, figures=tuple(figures))
 
     def summary(self) -> LuxantisSummary:
         return {**super().summary(), "figures": []}

@@ -1,14 +1,16 @@
 """Each action of play with pawns, as clips. They are waves and single lights, never pictures."""
 
 from dataclasses import replace
-from math import hypot
+from functools import partial
+from itertools import product
+from math import dist, hypot
 
-from luxhw.api import ANY_BUTTON, Canvas, Cell, Clip, Colour, Message, dim, sentences
+from luxhw.api import ANY_BUTTON, Canvas, Clip, Colour, Message, dim, sentences
 from luxhw.games.luxantis import colours, cues, lines, pictures, words
 from luxhw.games.luxantis.castle import Creature
 from luxhw.games.luxantis.pattern_lights import LuxantisScene
 from luxhw.games.luxantis.rules import LuxantisState
-from luxhw.games.luxantis.story import SPARK_S, Clips, Story
+from luxhw.games.luxantis.story import Clips, Story
 from luxhw.games.luxantis.words import VORTEX
 
 _WAVE_S = 1.8
@@ -42,10 +44,7 @@ class PawnStory(Story):
         yield from self._castle_news(before, after)
 
     def _gate(self, state: LuxantisState, button: str, line: Message) -> Clip[LuxantisState]:
-        def draw(canvas: Canvas, elapsed: float) -> None:
-            self._lights.draw_forest(canvas, state, elapsed)
-            self._lights.wall.draw_glint(canvas, elapsed)
-
+        draw = self._forest(state, self._lights.wall.draw_glint)
         line = lines.GATHER if line == lines.MARCH else line
         says = sentences(line, lines.WATCHING)
         return Clip(0, draw, state, says, waits_for=ANY_BUTTON, line=line)
@@ -61,9 +60,9 @@ class PawnStory(Story):
             lights.draw_forest(canvas, replace(after, castle=castle), elapsed)
             canvas.paint([cell], colours.LAMP, lights.at)
             if elapsed < 0.8:
-                lights.draw_burst(canvas, cell, elapsed / 0.8)
+                lights.draw_burst(cell, 0.8, canvas, elapsed)
             else:
-                start, share = lights.on_matrix([cell])[0], (elapsed - 0.8) / SPARK_S
+                start, share = lights.on_matrix([cell])[0], (elapsed - 0.8) / pictures.SPARK_S
                 pictures.draw_flight(canvas, start, hit, colours.TREASURE, share)
 
         return Clip(1.6, draw, after, skippable=True, cue=cues.FOUND, line=lines.found(letter))
@@ -80,12 +79,7 @@ class PawnStory(Story):
 
     def _wave(self, state: LuxantisState, colour: Colour) -> Clip[LuxantisState]:
         """A colour spreads from the clearing to the wall."""
-
-        def draw(canvas: Canvas, elapsed: float) -> None:
-            self._lights.draw_forest(canvas, state, elapsed)
-            draw_wave(canvas, colour, elapsed / _WAVE_S)
-
-        return Clip(_WAVE_S, draw, state)
+        return Clip(_WAVE_S, self._forest(state, partial(draw_wave, colour, _WAVE_S)), state)
 
     def _vanquishing(self, state: LuxantisState, creature: Creature) -> Clip[LuxantisState]:
         return replace(self._wave(state, colours.GOLD), skippable=True)
@@ -105,17 +99,15 @@ class PawnStory(Story):
         """Calls everyone's eyes to the forest before the new lights show."""
 
         def draw(canvas: Canvas, elapsed: float) -> None:
-            self._lights.draw_ground(canvas, state, elapsed)
-            self.shimmer.draw_whirl(canvas, elapsed)
+            self._lights.draw_whirl(canvas, state, elapsed, elapsed)
 
         return Clip(2.5, draw, state, VORTEX, scene=LuxantisScene(die="black"), line=VORTEX)
 
 
-def draw_wave(canvas: Canvas, colour: Colour, share: float) -> None:
-    """A ring that has gone this `share` of the way from the middle to beyond the corners."""
-    middle: Cell = canvas.width - 1, canvas.height - 1
-    radius = share * (hypot(*middle) / 2 + 2)
-    for y in range(canvas.height):
-        for x in range(canvas.width):
-            if (off := abs(hypot(x - middle[0] / 2, y - middle[1] / 2) - radius)) < 1.5:
-                canvas.set(x, y, dim(colour, 1 - off / 2.5))
+def draw_wave(colour: Colour, seconds: float, canvas: Canvas, elapsed: float) -> None:
+    """A ring that takes `seconds` to go from the middle to beyond the corners."""
+    middle = (canvas.width - 1) / 2, (canvas.height - 1) / 2
+    radius = elapsed / seconds * (hypot(*middle) + 2)
+    for cell in product(range(canvas.width), range(canvas.height)):
+        if (off := abs(dist(cell, middle) - radius)) < 1.5:
+            canvas.set(*cell, dim(colour, 1 - off / 2.5))

@@ -23,11 +23,12 @@ from luxhw.api import (
     dim,
     pulse,
     say,
+    sentences,
 )
 from luxhw.games.luxantis import colours, cues, lines, words
 from luxhw.games.luxantis.castle import COLUMNS, object_name
 from luxhw.games.luxantis.forest import CLEARING
-from luxhw.games.luxantis.lights import OverlayLights, seat_colour
+from luxhw.games.luxantis.lights import seat_colour
 from luxhw.games.luxantis.pattern_lights import LuxantisScene
 from luxhw.games.luxantis.pawn_story import PawnStory, draw_wave
 from luxhw.games.luxantis.rules import LuxantisState
@@ -60,11 +61,13 @@ class PawnsTable(LuxantisTable):
     acknowledges = False
     accept_key = ANY_BUTTON
     vortex_keys = BUTTONS
+    story_type = PawnStory
+    has_pawns = True
     # The button that last chose a side for the shadow.
     _chooser = ""
 
     def __init__(self, context: Context, match: Match[LuxantisState]) -> None:
-        super().__init__(context, match, OverlayLights, PawnStory)
+        super().__init__(context, match)
         if not self.lights.wall.is_whole:
             raise Refused(say("The castle's lamps need 16 hedges. Add some to the forest's map."))
 
@@ -181,7 +184,17 @@ class PawnsTable(LuxantisTable):
     # Words.
 
     def describe(self, before: LuxantisState, action: str, after: LuxantisState) -> Message:
-        return words.pawn_event(before, action, after, self.name)
+        """The board cannot know whom a roll has caught, or whose pawn has found an object."""
+        who, (verb, _, rest) = self.name(before.seat), action.partition(" ")
+        if verb == "find":
+            return sentences(words.found(rest), words.castle_news(before, after))
+        if verb == "moved" or after.phase == "won":
+            return say("{name} moved.", name=who)
+        if verb == "roll" and after.phase != "lost":
+            return words.ROLLED[rest].filled(name=who)
+        if before.phase == "vortex":
+            return say("The vortex moved the lights.")
+        return super().describe(before, action, after)
 
     def is_news(self, before: LuxantisState, action: str, after: LuxantisState) -> bool:
         return action != "moved" and before.phase != "vortex"
@@ -240,17 +253,16 @@ class PawnsTable(LuxantisTable):
     # Lights.
 
     def state_scene(self) -> Scene:
-        return LuxantisScene(
-            die="rolling" if self.state.phase == "roll" and not self.stop else None
-        )
+        is_rolling = self.state.phase == "roll" and not self.stop
+        return LuxantisScene(die="rolling" if is_rolling else None)
 
     def draw_state(self, canvas: Canvas) -> None:
         state, lights, elapsed = self.state, self.lights, self.now - self.since
         if state.phase in ("opening", "vortex"):
-            self._draw_whirl(canvas)
+            lights.draw_whirl(canvas, state, self.now, elapsed)
         elif state.phase == "won":
             for index, colour in enumerate((colours.GOLD, colours.LAMP, WHITE)):
-                draw_wave(canvas, colour, (elapsed / 4 + index / 3) % 1)
+                draw_wave(colour, 4, canvas, (elapsed + 4 * index / 3) % 4)
         elif state.phase == "lost":
             canvas.fill(dim(colours.WALL_SHADOW, pulse(elapsed, 0.3, low=0.35)))
             lights.wall.draw(canvas, state.castle, elapsed)

@@ -1,11 +1,11 @@
 """Guided play's pictures: the castle board, the die, creatures and the endings.
 
-Each is laid out on 16×16 lights, and grown by whole steps on a larger matrix.
+Each is laid out on 16×16 lights, and grown by whole steps on a larger matrix. A picture that is a
+whole clip takes its subject first, so that `partial` makes it the clip's `draw`.
 """
 
 from collections.abc import Collection, Iterable
 from math import cos, pi, sin, tau
-from typing import NamedTuple
 
 from luxhw.api import (
     SEATS,
@@ -25,14 +25,7 @@ from luxhw.api import (
     rgb,
 )
 from luxhw.games.luxantis import colours
-from luxhw.games.luxantis.castle import (
-    CREATURE_NAMES,
-    OBJECT_NAMES,
-    TOP_ROW,
-    Castle,
-    Creature,
-    creature_of,
-)
+from luxhw.games.luxantis.castle import CREATURES, OBJECT_NAMES, TOP_ROW, Castle, Creature
 
 PICTURES = Pictures(__file__)
 CASTLE_ICON = PICTURES["castle-icon"]
@@ -40,27 +33,16 @@ SAVED_CASTLE = PICTURES["saved-castle"]
 FALLEN_CASTLE = PICTURES["fallen-castle"]
 BATTLEMENTS = PICTURES["battlements"]
 _BURNING = PICTURES["burning"]
-PAWN_ICON = PICTURES["pawn-icon"]
-USUAL_FOREST = PICTURES["usual-forest"]
-NEW_FOREST = PICTURES["new-forest"]
 DIE = PICTURES["die"]
 FACES = {face: PICTURES[f"face-{face}"] for face in ("red", "blue", "black", "shadow")}
 _OBJECTS = Pictures(__file__, "objects.txt")
 OBJECT_ART = {letter: _OBJECTS[letter] for letter in OBJECT_NAMES}
+_PORTRAITS = {name: PICTURES[name] for name in CREATURES}
+_TOKENS = {name: PICTURES[f"{name}-token"] for name in CREATURES}
 
-
-class CreatureArt(NamedTuple):
-    colour: Colour
-    portrait: Sprite
-    token: Sprite
-
-
-CREATURE_ART = {
-    name: CreatureArt(PICTURES[name].inks["#"], PICTURES[name], PICTURES[f"{name}-token"])
-    for name in CREATURE_NAMES
-}
-
-
+# Sparks fly this long from one thing to another.
+SPARK_S = 0.5
+TUMBLE_S, VANQUISHING_S = 0.9, 1.5
 _SIDE = 16
 _COLUMN_WIDTH, _ROW_HEIGHT, _TOP = 4, 3, 3
 _TREE = rgb("007818")
@@ -79,9 +61,9 @@ class _ScaledCanvas:
     def box(self, x: float, y: float, width: int, height: int, colour: Colour) -> None:
         self._canvas.box(*self._at(x, y), width * self._scale, height * self._scale, colour)
 
-    def cells(self, places: Iterable[Cell]) -> list[Cell]:
-        corners, spread = [self._at(*place) for place in places], range(self._scale)
-        return [(x + dx, y + dy) for x, y in corners for dx in spread for dy in spread]
+    def cells(self, x: int, y: int) -> list[Cell]:
+        (left, top), spread = self._at(x, y), range(self._scale)
+        return [(left + dx, top + dy) for dx in spread for dy in spread]
 
     def put(self, sprite: Sprite, x: float, y: float, level: float = 1) -> None:
         sprite.draw(self._canvas, self._at(x, y), self._scale, level)
@@ -99,13 +81,13 @@ def _row_top(row: int) -> int:
     return _TOP + (TOP_ROW - row) * _ROW_HEIGHT
 
 
-def twinkle(elapsed: float) -> Colour:
-    """The objects that are wanted most, in the forest and under their creature alike."""
-    return dim(colours.TREASURE, pulse(elapsed, 0.7, low=0.6))
+def twinkle(elapsed: float) -> float:
+    """The level of the objects that are wanted most, in the forest and under their creature."""
+    return pulse(elapsed, 0.7, low=0.6)
 
 
-def art_of(creature: Creature) -> CreatureArt:
-    return CREATURE_ART[creature_of(creature.card)]
+def colour_of(creature: Creature) -> Colour:
+    return _PORTRAITS[creature.kind].inks["#"]
 
 
 def draw_castle(
@@ -137,9 +119,9 @@ def draw_castle(
             level = 0.42 if chosen else 1.0
             if creature in chosen:
                 level, y = pulse(elapsed, 1.5, low=0.8), y - risen * _ROW_HEIGHT
-            sheet.put(art_of(creature).token, x, y, level)
+            sheet.put(_TOKENS[creature.kind], x, y, level)
             sheet.box(x, y + 2, len(creature.card), 1, dim(_TREE, level + 0.2))
-            orange = twinkle(elapsed) if creature in leaders else colours.TREASURE
+            orange = dim(colours.TREASURE, twinkle(elapsed) if creature in leaders else 1)
             sheet.box(x, y + 2, len(creature.needs), 1, dim(orange, level))
             if covering and covering in creature.needs:
                 tile = WHITE if elapsed < 1 and blink(elapsed) else _TREE
@@ -150,14 +132,23 @@ def draw_castle(
         sheet.box(_SIDE // 2 - count + 2 * card, _SIDE - 1, 1, 1, dim(colours.SHADOW, 0.6))
 
 
-def tokens_needing(canvas: Canvas, castle: Castle, letter: str) -> list[Cell]:
-    """The middle of each creature on the castle board that this object hurts."""
-    return _ScaledCanvas(canvas).cells(
-        (index * _COLUMN_WIDTH + 1, _row_top(creature.row) + 1)
-        for index, column in enumerate(castle.columns)
-        for creature in column
-        if letter in creature.needs
-    )
+def draw_advance(castle: Castle, column: int, canvas: Canvas, elapsed: float) -> None:
+    rising = castle.columns[column - 1]
+    draw_castle(canvas, castle, elapsed, chosen=rising, risen=ease(elapsed, 0.8))
+
+
+def draw_cover(castle: Castle, letter: str, canvas: Canvas, elapsed: float) -> None:
+    """An object's magic flies to the middle of each creature that wanted it."""
+    draw_castle(canvas, castle, elapsed, covering=letter, pile=True)
+    sheet, start, hit = _ScaledCanvas(canvas), (canvas.width // 2, canvas.height // 2), []
+    for creature in castle.wanting(letter):
+        x = (castle.column_of(creature) - 1) * _COLUMN_WIDTH
+        hit += sheet.cells(x + 1, _row_top(creature.row) + 1)
+    draw_flight(canvas, start, hit, colours.TREASURE, elapsed / SPARK_S)
+
+
+def draw_object(letter: str, canvas: Canvas, elapsed: float) -> None:
+    OBJECT_ART[letter].draw_centred(canvas, ease(elapsed, 0.2))
 
 
 def draw_flight(
@@ -173,9 +164,9 @@ def draw_flight(
             canvas.set(*spot, dim(colour, 1 - 3 * lag))
 
 
-def draw_tumble(canvas: Canvas, colour: Colour, share: float) -> None:
+def draw_tumble(colour: Colour, canvas: Canvas, elapsed: float) -> None:
     """The die, in its roller's colour, bounces in and turns over twice."""
-    sheet = _ScaledCanvas(canvas)
+    sheet, share = _ScaledCanvas(canvas), elapsed / TUMBLE_S
     side = 6 + 2 * round(3 * share)
     width = max(2, 2 * round(side / 2 * abs(cos(2 * pi * share))))
     x, y = 8 - width // 2, 8 - side // 2 + round(4 * (1 - share) * abs(cos(2 * pi * share)))
@@ -185,13 +176,13 @@ def draw_tumble(canvas: Canvas, colour: Colour, share: float) -> None:
         sheet.box(7, y + side // 2 - 1, 2, 2, WHITE)
 
 
-def draw_face(canvas: Canvas, face: str) -> None:
+def draw_face(face: str, canvas: Canvas, elapsed: float) -> None:
     sheet = _ScaledCanvas(canvas)
     sheet.put(DIE, 2, 2)
     sheet.put(FACES[face], 4, 4)
 
 
-def draw_bonus(canvas: Canvas, steps: int, colour: Colour, elapsed: float) -> None:
+def draw_bonus(steps: int, colour: Colour, canvas: Canvas, elapsed: float) -> None:
     """A firefly flutters over "+1", in the colour of who may step."""
     sheet = _ScaledCanvas(canvas)
     sheet.put(FACES["blue"], 4, 1 if blink(elapsed) else 0)
@@ -200,22 +191,22 @@ def draw_bonus(canvas: Canvas, steps: int, colour: Colour, elapsed: float) -> No
     sheet.number(steps, 9, 10, colour)
 
 
-def draw_entrance(canvas: Canvas, creature: Creature, elapsed: float) -> None:
+def draw_entrance(creature: Creature, canvas: Canvas, elapsed: float) -> None:
     """A creature climbs into view, and shows how many objects it takes."""
     sheet, count = _ScaledCanvas(canvas), len(creature.card)
-    sheet.put(art_of(creature).portrait, 2, 1 + 9 * (1 - ease(elapsed, 0.4)))
+    sheet.put(_PORTRAITS[creature.kind], 2, 1 + 9 * (1 - ease(elapsed, 0.4)))
     for index in range(count if elapsed > 0.4 else 0):
         colour = colours.TREASURE if index < len(creature.needs) else _TREE
         sheet.box(9 - 2 * count + 4 * index, 13, 2, 2, colour)
 
 
-def draw_vanquishing(canvas: Canvas, creature: Creature, share: float) -> None:
+def draw_vanquishing(creature: Creature, canvas: Canvas, elapsed: float) -> None:
     """The creature fades, and bursts into light."""
-    sheet, burst = _ScaledCanvas(canvas), ramp(share - 0.35, 0.65)
-    sheet.put(art_of(creature).portrait, 2, 3, 1 - ramp(burst, 0.6))
+    sheet, burst = _ScaledCanvas(canvas), ramp(elapsed / VANQUISHING_S - 0.35, 0.65)
+    sheet.put(_PORTRAITS[creature.kind], 2, 3, 1 - ramp(burst, 0.6))
     if burst:
         sheet.sparks(7.5, 7.5, 1 + 9 * burst, mix(WHITE, colours.TREASURE, burst), 16)
-        sheet.sparks(7.5, 7.5, 1 + 5 * burst, dim(art_of(creature).colour, 1.3 - burst))
+        sheet.sparks(7.5, 7.5, 1 + 5 * burst, dim(colour_of(creature), 1.3 - burst))
 
 
 def draw_victory(canvas: Canvas, elapsed: float) -> None:
@@ -231,4 +222,4 @@ def draw_defeat(canvas: Canvas, elapsed: float) -> None:
     """Night falls on the castle, and a bat circles it."""
     sheet = _ScaledCanvas(canvas)
     sheet.put(CASTLE_ICON if elapsed < 0.8 else FALLEN_CASTLE, 2, 4)
-    sheet.put(CREATURE_ART["bat"].token, 6.5 + 6 * sin(elapsed), 1 + sin(2.5 * elapsed))
+    sheet.put(_TOKENS["bat"], 6.5 + 6 * sin(elapsed), 1 + sin(2.5 * elapsed))

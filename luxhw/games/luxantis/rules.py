@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, Self, TypedDict
 
-from pydantic import field_validator, model_validator
+from pydantic import model_validator
 
 from luxhw.api import CHANCE, Actor, Json, Refused, Setup, State, cell_name, parse_cell, say
 from luxhw.games.luxantis.castle import COLUMNS, DECK_SIZE, MAX_NEEDS, TOP_ROW, Castle
@@ -23,43 +23,27 @@ class LuxantisSetup(Setup):
     deck: list[str]
     entry_row: int
 
-    @field_validator("players")
-    @classmethod
-    def _one_to_four(cls, players: int) -> int:
-        if not 1 <= players <= MAX_PLAYERS:
+    @model_validator(mode="after")
+    def _playable(self) -> Self:
+        if not 1 <= self.players <= MAX_PLAYERS:
             raise ValueError(f"Luxantis is for 1 to {MAX_PLAYERS} players.")
-        return players
-
-    @field_validator("entry_row")
-    @classmethod
-    def _low_row(cls, row: int) -> int:
-        if row not in (1, 2):
-            raise ValueError("Creatures enter at row 1 or row 2.")
-        return row
-
-    @field_validator("map")
-    @classmethod
-    def _a_forest(cls, rows: list[str]) -> list[str]:
-        if len({len(row) for row in rows}) != 1:
+        if len({len(row) for row in self.map}) != 1:
             raise ValueError("The map needs rows, all of the same length.")
-        if max(len(rows), len(rows[0])) > MAX_RECORD_SIDE:
+        if max(len(self.map), len(self.map[0])) > MAX_RECORD_SIDE:
             raise ValueError(f"A map has at most {MAX_RECORD_SIDE} rows and columns.")
-        forest = Forest(rows)
+        forest = Forest(self.map)
         if not forest.clearing:
             raise ValueError("The map has no clearing. Mark it with o.")
         for cell, message in forest.flaws():
             raise ValueError(f"At {cell_name(cell)} on the map, {message}")
-        return rows
-
-    @model_validator(mode="after")
-    def _cards_of_this_forest(self) -> Self:
+        if self.entry_row not in (1, 2):
+            raise ValueError("Creatures enter at row 1 or row 2.")
         if not 1 <= len(self.deck) <= DECK_SIZE:
             raise ValueError(f"The deck needs 1 to {DECK_SIZE} cards.")
-        objects = set(filter(str.isupper, "".join(self.map)))
         for number, card in enumerate(self.deck, 1):
             if not 1 <= len(card) <= MAX_NEEDS or len(set(card)) < len(card):
                 raise ValueError(f"Card {number} must show 1 to {MAX_NEEDS} different objects.")
-            if strange := sorted(set(card) - objects):
+            if strange := sorted(set(card) - set(forest.objects)):
                 raise ValueError(f"Card {number} shows {strange[0]!r}, which is not on the map.")
         return self
 
@@ -210,10 +194,13 @@ class LuxantisState(State):
             raise Refused(say("A firefly gives just one step."))
         raise Refused(say("That is more than {count} steps away.", count=self.steps))
 
-    def _move(self, goal: Place) -> Self:
+    def _with_figure_on(self, place: Place) -> Self:
         figures = list(self.figures)
-        figures[self.seat - 1] = goal
-        moved = replace(self, figures=tuple(figures))
+        figures[self.seat - 1] = place
+        return replace(self, figures=tuple(figures))
+
+    def _move(self, goal: Place) -> Self:
+        moved = self._with_figure_on(goal)
         # Only a figure that has come onto an object can change the castle.
         if goal in self.forest.letters:
             moved = moved._settle(self.castle)

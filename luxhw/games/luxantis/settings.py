@@ -35,6 +35,7 @@ def _off_or_on(value: Any) -> str:
 
 
 Seconds = Annotated[Number, Field(gt=0, le=120)]
+Die = Annotated[tuple[Face, ...], PlainValidator(_die)]
 Shadows = Annotated[Whole, Field(ge=0, le=_MAX_FACES)]
 
 
@@ -64,15 +65,12 @@ class Settings(Section):
     ] = "off"
     red_share: Annotated[Fraction, AfterValidator(_red_share)] = 0.4
     draw_forest: bool = False
-    die: Annotated[tuple[Face, ...], PlainValidator(_die)] = (
-        "red",
-        "red",
-        "blue",
-        "blue",
-        "black",
-        "shadow",
-    )
+    die: Die = ("red", "red", "blue", "blue", "black", "shadow")
     extra_shadows: ExtraShadows = ExtraShadows.model_construct()
+
+    def shown_s(self, button: str) -> float:
+        """How long that button's part of the pattern stays lit."""
+        return self.vortex_s if button == "black" else self.reveal_s
 
     def faces(self, difficulty: str) -> tuple[str, ...]:
         shadows: int = getattr(self.extra_shadows, difficulty)

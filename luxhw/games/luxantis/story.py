@@ -1,20 +1,22 @@
 """The clips that guided play and play with pawns share, and the order in which they come."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from luxhw.api import Canvas, Clip, Context, Message, Seating
 from luxhw.games.luxantis import cues, lines, pictures, words
 from luxhw.games.luxantis.castle import Creature
 from luxhw.games.luxantis.lights import ForestLights
-from luxhw.games.luxantis.pattern_lights import LuxantisScene, Shimmer, show_seconds
+from luxhw.games.luxantis.pattern_lights import LuxantisScene, PatternLights
 from luxhw.games.luxantis.rules import LuxantisState
+from luxhw.games.luxantis.settings import Settings
 
 Clips = Iterator[Clip[LuxantisState]]
+# Takes the seconds since its clip began.
+Drawing = Callable[[Canvas, float], None]
 
-# Sparks fly this long from one thing to another.
-SPARK_S = 0.5
 # Long enough to say one line.
 _LINE_S = 3.5
 
@@ -26,7 +28,6 @@ class Story(ABC):
         self, context: Context, lights: ForestLights, seating: Seating, name: words.Namer
     ) -> None:
         self._context, self._lights, self._seating, self._name = context, lights, seating, name
-        self.shimmer = Shimmer(lights.forest, context)
 
     @abstractmethod
     def tell(self, before: LuxantisState, action: str, after: LuxantisState) -> Clips: ...
@@ -72,26 +73,29 @@ class Story(ABC):
             yield self._saying(after, lines.NEWCOMER)
             yield from self._entrance(after, creature)
 
+    def _forest(self, state: LuxantisState, over: Drawing | None = None) -> Drawing:
+        def draw(canvas: Canvas, elapsed: float) -> None:
+            self._lights.draw_forest(canvas, state, elapsed)
+            if over:
+                over(canvas, elapsed)
+
+        return draw
+
     def _saying(
         self, state: LuxantisState, line: Message, seconds: float = 1.5, tally: bool = False
     ) -> Clip[LuxantisState]:
-        def draw(canvas: Canvas, elapsed: float) -> None:
-            self._lights.draw_forest(canvas, state, elapsed)
-            if tally:
-                self._lights.draw_tally(canvas, state)
-
+        draw = self._forest(state, partial(self._lights.draw_tally, state) if tally else None)
         return Clip(seconds, draw, state, line, skippable=True, line=line)
 
     def _entrance(self, state: LuxantisState, creature: Creature) -> Clips:
         """Sparks fly from the creature's place on the wall to its objects, which blink."""
-        lights, line = self._lights, lines.wants(creature)
+        lights, line, colour = self._lights, lines.wants(creature), pictures.colour_of(creature)
         start = lights.wall_middle(state.castle.column_of(creature))
         objects = lights.on_matrix(state.forest.objects[letter] for letter in creature.needs)
 
         def draw(canvas: Canvas, elapsed: float) -> None:
-            lights.draw_needs(canvas, state, creature.needs, elapsed)
-            colour = pictures.art_of(creature).colour
-            pictures.draw_flight(canvas, start, objects, colour, elapsed / SPARK_S)
+            lights.draw_forest(canvas, state, elapsed, blinking=creature.needs)
+            pictures.draw_flight(canvas, start, objects, colour, elapsed / pictures.SPARK_S)
 
         seconds = 1.5 + 0.6 * len(creature.card)
         yield Clip(seconds, draw, state, line, skippable=True, cue=cues.CREATURE, line=line)
@@ -99,8 +103,8 @@ class Story(ABC):
     def _pattern(
         self, before: LuxantisState, button: str, after: LuxantisState
     ) -> Clip[LuxantisState]:
-        lights, show = self._lights, self.shimmer.of(after.red)
-        seconds = show_seconds(self._context, button)
+        lights, show = self._lights, PatternLights(after.forest, self._context, after.red)
+        seconds = self._context.settings(Settings).shown_s(button)
         on_paths = {s for s, place in enumerate(before.figures, 1) if before.forest.is_path(place)}
 
         def draw(canvas: Canvas, elapsed: float) -> None:

@@ -3,18 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from luxhw.api import (
-    Canvas,
-    Clip,
-    Context,
-    Match,
-    Message,
-    Refused,
-    Table,
-    TableView,
-    cell_name,
-    say,
-)
+from luxhw.api import Clip, Context, Match, Message, Refused, Table, TableView, cell_name, say
 from luxhw.games.luxantis import lines, words
 from luxhw.games.luxantis.lights import ForestLights
 from luxhw.games.luxantis.rules import LuxantisState
@@ -35,21 +24,17 @@ class LuxantisTableView(TableView):
 class LuxantisTable(Table[LuxantisState]):
     # The keys that skip the opening's story and call the vortex.
     vortex_keys: Sequence[str]
+    story_type: type[Story]
+    has_pawns = False
 
-    def __init__(
-        self,
-        context: Context,
-        match: Match[LuxantisState],
-        lights: type[ForestLights],
-        story: type[Story],
-    ) -> None:
+    def __init__(self, context: Context, match: Match[LuxantisState]) -> None:
         forest = match.state.forest
         if forest.width > context.width or forest.height > context.height:
             reason = say("That game's forest needs {width}×{height} lights.")
             raise Refused(context.too_small(reason, width=forest.width, height=forest.height))
         super().__init__(context, match)
-        self.lights = lights(forest, context)
-        self._story = story(context, self.lights, match.seating, self.name)
+        self.lights = ForestLights(forest, context, self.has_pawns)
+        self._story = self.story_type(context, self.lights, match.seating, self.name)
         self._is_awake = False
         self.state_changed()
 
@@ -107,7 +92,3 @@ class LuxantisTable(Table[LuxantisState]):
             "wall": list(map(cell_name, wall)),
             "changes": changes(self.since_last_turn()),
         }
-
-    def _draw_whirl(self, canvas: Canvas) -> None:
-        self.lights.draw_ground(canvas, self.state, self.now)
-        self._story.shimmer.draw_whirl(canvas, self.now - self.since)

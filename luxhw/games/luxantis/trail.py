@@ -67,7 +67,7 @@ class Trail:
 
     def press(self, key: str) -> bool:
         """Steps or knocks, and says whether that ends the move."""
-        tip, ahead, knock = self.cells[-1], self._ahead(key), self._knock
+        tip, ahead, knock = self.cells[-1], self.ahead(key), self._knock
         if ahead in self.cells:
             self._declined.add(tip)
             del self.cells[self.cells.index(ahead) + 1 :]
@@ -90,7 +90,7 @@ class Trail:
         keys = list(HEADINGS)
         turn = keys.index(self.last_key)
         keys = keys[turn:] + keys[:turn]
-        back = [key for key in keys if self._ahead(key) in self.cells]
+        back = [key for key in keys if self.ahead(key) in self.cells]
         others = [key for key in keys if key not in back]
         onward = [key for key in others if self.is_open(key)]
         return [*(onward if onward and not self.has_arrived else others[:1]), *back]
@@ -99,12 +99,12 @@ class Trail:
         state, here = self._state, self.places[-1] or CLEARING
         return list(state.forest.reach(here, self.steps_left, set(state.figures) - {CLEARING}))
 
-    def _ahead(self, key: str) -> Cell:
+    def ahead(self, key: str) -> Cell:
         (x, y), (dx, dy) = self.cells[-1], HEADINGS[key]
         return x + dx, y + dy
 
     def is_open(self, key: str) -> bool:
         """Whether that way is free of hedges and of other figures."""
-        place = self._state.forest.place(cell := self._ahead(key))
+        place = self._state.forest.place(cell := self.ahead(key))
         taken = place != CLEARING and place in self._state.figures
         return cell in self.cells or (place is not None and not taken)

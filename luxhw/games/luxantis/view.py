@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from luxhw.api import Message, TurnView
 from luxhw.games.luxantis import words
-from luxhw.games.luxantis.castle import CREATURE_NAMES, Creature, creature_of, object_name
+from luxhw.games.luxantis.castle import CREATURE_NAMES, Creature, object_name
 from luxhw.games.luxantis.rules import CardSummary, LuxantisState, Phase, Tally, place_name
 
 
@@ -109,6 +109,6 @@ def _card(creature: Creature) -> CreatureView:
         "row": creature.row,
         "card": creature.card,
         "needs": creature.needs,
-        "creature": creature_of(creature.card),
-        "title": CREATURE_NAMES[creature_of(creature.card)],
+        "creature": creature.kind,
+        "title": CREATURE_NAMES[creature.kind],
     }

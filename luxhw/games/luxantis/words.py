@@ -9,6 +9,7 @@ from luxhw.games.luxantis.rules import LuxantisState
 Namer = Callable[[int], Message]
 
 VORTEX = say("The vortex! Remember where the red lights are.")
+THINKING = say("{name} is thinking.")
 ROLLED = {
     "red": say("{name} rolled red."),
     "blue": say("{name} rolled blue."),
@@ -53,18 +54,6 @@ def newcomers(before: LuxantisState, after: LuxantisState) -> list[Creature]:
     return [creature for creature in after.castle.creatures if creature.number not in known]
 
 
-def prompt(state: LuxantisState, name: Namer, by_bot: bool) -> Message:
-    told = say("{name} is thinking.") if by_bot else PROMPTS[state.phase]
-    return told.filled(name=name(state.seat))
-
-
-def is_news(before: LuxantisState, action: str, after: LuxantisState) -> bool:
-    """A roll that changed nothing is no news, nor one whose effect the next entry tells."""
-    if before.phase == "roll":
-        return bool(caught(before, after) or after.steppers) or after.phase == "lost"
-    return before.phase != "step" or action != "stay"
-
-
 def event(before: LuxantisState, action: str, after: LuxantisState, name: Namer) -> Message:
     who, (verb, _, rest) = name(before.seat), action.partition(" ")
     if verb == "stay":
@@ -92,21 +81,7 @@ def event(before: LuxantisState, action: str, after: LuxantisState, name: Namer)
         told = [say("{name} followed a firefly.", name=who)]
     else:
         told = [say("{name} moved.", name=who)]
-    return sentences(*told, _castle_news(before, after))
-
-
-def pawn_event(before: LuxantisState, action: str, after: LuxantisState, name: Namer) -> Message:
-    """The board cannot know whom a roll has caught, or whose pawn has found an object."""
-    verb, _, rest = action.partition(" ")
-    if verb == "find":
-        return sentences(found(rest), _castle_news(before, after))
-    if verb == "moved" or after.phase == "won":
-        return say("{name} moved.", name=name(before.seat))
-    if verb == "roll" and after.phase != "lost":
-        return ROLLED[rest].filled(name=name(before.seat))
-    if before.phase == "vortex":
-        return say("The vortex moved the lights.")
-    return event(before, action, after, name)
+    return sentences(*told, castle_news(before, after))
 
 
 def found(letter: str) -> Message:
@@ -114,7 +89,7 @@ def found(letter: str) -> Message:
 
 
 def vanquished(creature: Creature) -> Message:
-    return NEWS[creature_of(creature.card)][0]
+    return NEWS[creature.kind][0]
 
 
 def wants(card: str, letters: str) -> Message:
@@ -122,7 +97,7 @@ def wants(card: str, letters: str) -> Message:
     return NEWS[creature_of(card)][1].filled(objects=objects)
 
 
-def _castle_news(before: LuxantisState, after: LuxantisState) -> Message:
+def castle_news(before: LuxantisState, after: LuxantisState) -> Message:
     wishes = (wants(creature.card, creature.needs) for creature in newcomers(before, after))
     return sentences(*map(vanquished, beaten(before, after)), *wishes)
 

@@ -28,7 +28,7 @@ class Rules(NamedTuple):
 
 
 class Chapter(NamedTuple):
-    # It is open once the household has so many.
+    # The stars that a household needs to open it.
     stars: int
     # How many objects each creature wants, and the die's shadow faces.
     cards: str

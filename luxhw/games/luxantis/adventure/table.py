@@ -13,6 +13,7 @@ from luxhw.games.luxantis.adventure import pictures, words
 from luxhw.games.luxantis.adventure.chapters import CHAPTERS, FINALE, Progress
 from luxhw.games.luxantis.guided import GuidedTable
 from luxhw.games.luxantis.maps import forest_for
+from luxhw.games.luxantis.pattern_lights import PatternLights
 from luxhw.games.luxantis.pawns import PawnsTable
 from luxhw.games.luxantis.table import LuxantisTable
 from luxhw.games.luxantis.words import catch, caught
@@ -54,7 +55,7 @@ class AdventureTable(LuxantisTable):
     def _twisted(self, clip: Clip[Any]) -> Clip[Any]:
         """Adds the white lights to a pattern, and the red ones that a blue roll wakes."""
         state, says = self.state, words.reworded(clip.says, self.state)
-        woken = self._story.shimmer.of(state.catching(_lights(clip.scene)))
+        woken = PatternLights(state.forest, self.context, state.catching(_lights(clip.scene)))
 
         def draw(canvas: Canvas, elapsed: float) -> None:
             clip.draw(canvas, elapsed)
