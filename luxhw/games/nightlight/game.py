@@ -37,6 +37,7 @@ SKIES = {
 SHADES, CHANGE_S, FRAME_S = 32, 5.0, 0.08
 # Six breaths a minute.
 BREATH_HZ = 0.1
+PROMPT = say("The night light goes out by itself. Each button gives it other colours.")
 
 
 def shades(key: str) -> list[bytes]:
@@ -86,7 +87,7 @@ class Veils(Play):
                 canvas.set(x, y, colours[int(peak * veil * max(1 - (hypot(u, v) / reach) ** 2, 0))])
 
     def prompt(self) -> Message:
-        return say("The night light goes out by itself. Each button gives it other colours.")
+        return PROMPT
 
     def next_due(self) -> float:
         return self.now + FRAME_S
@@ -103,4 +104,4 @@ class NightLight(Mode):
 
     def rules(self, context: Context) -> list[Topic]:
         bedtime = say("Parents may allow it at bedtime, under Time. Any button then lights it.")
-        return [Topic(self.title, [Rule(Veils(context).prompt(), picture="candle"), Rule(bedtime)])]
+        return [Topic(self.title, [Rule(PROMPT, picture="candle"), Rule(bedtime)])]

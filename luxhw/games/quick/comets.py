@@ -60,10 +60,6 @@ class Comet:
 class Sky(Round):
     rule = say("Press just as a comet reaches you. Fill the golden frame before sunrise!")
 
-    def __init__(self, context: Context, mode_id: str) -> None:
-        super().__init__(context, mode_id)
-        self.most_comets = 3 if min(context.width, context.height) >= 16 else 2
-
     def start(self) -> None:
         self.goal = self.kept.get(f"goal {len(self.players)}", FEWEST_STARS + 6)
         self.stars, self.sunrise_at, self.comets = 0, self.now + NIGHT_S, list[Comet]()
@@ -103,7 +99,8 @@ class Sky(Round):
             return
         if self.comets and self.now >= self.comets[0].arrives_at:
             self._arrive(self.comets[0].side, self.comets[0].arrives_at)
-        if len(self.comets) < min(1 + self.stars // 8, max(len(self.players), 2), self.most_comets):
+        most_comets = 3 if min(self.context.width, self.context.height) >= 16 else 2
+        if len(self.comets) < min(1 + self.stars // 8, max(len(self.players), 2), most_comets):
             self._send(0, "", wait_s=0.8)
 
     def _arrive(self, key: str, at: float) -> None:
@@ -126,10 +123,8 @@ class Sky(Round):
         frame = dim(GOLD, 0.6) if self.stars < self.goal else mix(GOLD, WHITE, 0.4)
         draw_countdown(canvas, min(self.stars / self.goal, 1), frame)
         for comet in self.comets:
-            tail, level = (
-                mix(BUTTONS[comet.side], WHITE, 0.2),
-                ramp(self.now - comet.leaves_at + 1, 1),
-            )
+            tail = mix(BUTTONS[comet.side], WHITE, 0.2)
+            level = ramp(self.now - comet.leaves_at + 1, 1)
             for age in 0.24, 0.18, 0.12, 0.06:
                 glow(canvas, comet.place(self.now - age), 0.17, tail, level * (1 - 3.4 * age))
             glow(canvas, comet.place(self.now), 0.15, WHITE, level)

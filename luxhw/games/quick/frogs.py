@@ -90,15 +90,13 @@ class Pond(Round):
                 self.tongues[key] = at
 
     def advance(self) -> None:
-        if self.now >= self.gone_at + 0.8:
-            self._next_insect()
-        elif self.gone_at < inf:
-            pass
-        elif not self.tongues and self.now >= self.lands_at + (1.5 if self.is_wasp else 3):
+        key = min(self.tongues, key=self._arrival, default=None)
+        if self.gone_at < inf:
+            if self.now >= self.gone_at + 0.8:
+                self._next_insect()
+        elif not key and self.now >= self.lands_at + (1.5 if self.is_wasp else 3):
             self.gone_at = self.now
-        elif self.tongues and self.now >= self._arrival(
-            key := min(self.tongues, key=self._arrival)
-        ):
+        elif key and self.now >= self._arrival(key):
             self.eater, self.gone_at = key, self._arrival(key)
             self.caught[key] = max(self.caught[key] + (-1 if self.is_wasp else 1), 0)
             gulp = Cue("gulp", (NOTES[key], 2 * NOTES[key]), timbre="pluck")

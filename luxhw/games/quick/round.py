@@ -42,7 +42,7 @@ class Round(Play):
     rule: Message
 
     def __init__(self, context: Context, mode_id: str) -> None:
-        self.rng, self.kept = context.rng, context.kept(mode_id)
+        self.context, self.rng, self.kept = context, context.rng, context.kept(mode_id)
         self.pressed_at = dict.fromkeys(SIDES, -inf)
         self.gather()
 
