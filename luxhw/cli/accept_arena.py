@@ -29,8 +29,7 @@ def command(port: str | None, config_path: Path | None, state_dir: Path) -> None
     if not (device := ports.device_on(port)).may_be_arena:
         raise HardwareError(faults.left_alone(device))
     if not _is_known(port, state_dir):
-        if ports.holders(port):
-            raise HardwareError(faults.held(port))
+        faults.check_free(port)
         identify(port)
         make_known(port, config_path, state_dir)
     click.echo(f"The Arduino on {port} is known as the arena.")

@@ -1,1 +1,1 @@
-"""The loop, the boards, their menu and the store."""
+"""Start-up, the loop that runs the boards, systemd and the hotspot."""

@@ -77,38 +77,33 @@ def keeping_faults(folder: Path) -> Iterator[bool]:
     """Around the whole of the daemon's run. Gives whether the last run died inside a game."""
     with ExitStack() as exits:
         dump = ""
-        try:
+        with suppress(OSError):  # a bad card, or another luxhw's folder: the store explains both
             dump = _watch_for_death(folder, exits)
-        except OSError:  # a bad card, or another luxhw's folder: the store explains both
-            watching = False
-        else:
-            watching = True
-        handler = _Keeper(folder)
-        if watching:
-            logging.getLogger().addHandler(handler)
-            exits.callback(setattr, threading, "excepthook", threading.excepthook)
-            threading.excepthook = _log_dead_thread
-        try:
-            yield bool(_INSIDE_A_GAME.search(dump))
-        except Exception as error:
-            if watching and isinstance(error, LuxError):
-                handler.keep(Fault.now(f"luxhw could not run: {error}", refusal=True), str(error))
-            elif watching:
-                handler.keep(Fault.now(f"luxhw crashed with {_describe(error)}"), _trace(error))
-            raise
-        finally:
-            logging.getLogger().removeHandler(handler)
-            handler.writer.shutdown()
+            exits.enter_context(_Keeper(folder))
+        yield bool(_INSIDE_A_GAME.search(dump))
 
 
 class _Keeper(logging.Handler):
-    """Keeps each logged exception: a game's, a callback's, a thread's or the page's."""
+    """Keeps each exception that is logged in its `with` block, and the one that ends the block."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__(logging.ERROR)
         self._folder = folder
         # The loop never waits for the card.
-        self.writer = ThreadPoolExecutor(1, "faults")
+        self._writer = ThreadPoolExecutor(1, "faults")
+
+    def __enter__(self) -> None:
+        logging.getLogger().addHandler(self)
+        self._old_hook, threading.excepthook = threading.excepthook, _log_dead_thread
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, LuxError):
+            self.keep(Fault.now(f"luxhw could not run: {error}", refusal=True), str(error))
+        elif isinstance(error, Exception):
+            self.keep(Fault.now(f"luxhw crashed with {_describe(error)}"), _trace(error))
+        threading.excepthook = self._old_hook
+        logging.getLogger().removeHandler(self)
+        self._writer.shutdown()
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.exc_info and (error := record.exc_info[1]):
@@ -116,7 +111,7 @@ class _Keeper(logging.Handler):
             self.keep(fault, f"{record.getMessage()[: MAX_DETAILS // 2]}\n{_trace(error)}")
 
     def keep(self, fault: Fault, details: str) -> None:
-        self.writer.submit(_keep, self._folder, fault, details)
+        self._writer.submit(_keep, self._folder, fault, details)
 
 
 def _watch_for_death(folder: Path, exits: ExitStack) -> str:

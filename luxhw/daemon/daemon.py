@@ -5,7 +5,7 @@ import gc
 import logging
 import sys
 import time
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Callable, Coroutine, Iterator, Mapping
 from contextlib import ExitStack
 from random import Random
 from typing import Any
@@ -18,7 +18,6 @@ from luxhw.config.model import Config
 from luxhw.config.settings import Settings
 from luxhw.daemon import cautions
 from luxhw.daemon.crashes import boot_id
-from luxhw.daemon.problems import problems_in
 from luxhw.daemon.runner import Runner
 from luxhw.daemon.signals import StopSignals
 from luxhw.daemon.supply import SupplyWatch
@@ -77,10 +76,9 @@ class Daemon:
         self._boards = boards
         self._in_ram = cautions.of_state_folder(store.folder)
         self._exits = ExitStack()
-        self._tasks: set[asyncio.Task[None]] = set()
         # Only the installed service: a demo, or a run by hand, must never halt someone's computer.
         if under_systemd() and not demo:
-            self.services.power_off = lambda: self._spawn(self._power_off())
+            self.services.power_off = self._begin_power_off
 
     @property
     def config(self) -> Config:
@@ -190,10 +188,8 @@ class Daemon:
         ]
         notify("STATUS=" + " ".join("; ".join(lines).split()))
 
-    def _spawn(self, job: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(job)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+    def _begin_power_off(self) -> None:
+        self._halting = asyncio.create_task(self._power_off())  # the loop alone would not keep it
 
     async def _power_off(self) -> None:
         log.info("Shutting down, as the menu asked.")
@@ -209,6 +205,14 @@ class Daemon:
             self.warnings["power"] = error.problem
             for runner in self.runners.values():
                 runner.board.show(Trouble(error.problem))
+
+
+def problems_in(status: Json) -> Iterator[Json]:
+    """Its faults and warnings, for the doctor. `part` is a board's name, "sound" or "luxhw"."""
+    parts = status["boards"] | {"sound": status["sound"]}
+    found = [(name, part["fault"]) for name, part in parts.items() if part["fault"]]
+    for part, problem in [*found, *(("luxhw", warning) for warning in status["warnings"])]:
+        yield {"part": part, "kind": problem.kind, "cause": problem.cause, "cure": problem.cure}
 
 
 def _failure(task: asyncio.Task[None]) -> BaseException | None:

@@ -56,7 +56,7 @@ class LoadTest(Screen):
         return say("Every light should stay white and steady, at {mA} mA.", mA=self._milliamps)
 
     def verdict(self) -> Message:
-        """Of a test that has passed."""
+        """What the sensors showed, for a test that has passed."""
         before, after = self._first_degrees, self._degrees
         heat = say("The Pi went from {before} to {after} °C.", before=before, after=after)
         dips = say("The Pi reported no dip in its supply.")

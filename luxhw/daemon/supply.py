@@ -16,6 +16,7 @@ from luxhw.daemon.runner import Runner
 from luxhw.errors import Problem, Refused
 from luxhw.hardware.pi import sensors
 from luxhw.hardware.speaker.speaker import Speaker
+from luxhw.hardware.timer import Timer
 from luxhw.messages import say
 from luxhw.store import Note, Store
 
@@ -57,7 +58,7 @@ class SupplyWatch:
         # The board whose LEDs could turn white, if there is one.
         self._at_risk = next((r for r in self._runners if r.hardware.clock_may_slow), None)
         self._loop = asyncio.get_running_loop()
-        self._timer: asyncio.Handle | None = None
+        self._timer = Timer(self.look)
         self._steps = self._steps_ever = 0
         self._low_at = self._stepped_at = -inf
         self._warm = self._hot = self._polling = False
@@ -84,7 +85,7 @@ class SupplyWatch:
 
                 self._loop.add_reader(changes, changed)
                 exits.callback(self._loop.remove_reader, changes)
-        exits.callback(lambda: self._timer.cancel() if self._timer else None)
+        exits.callback(self._timer.cancel)
         self.look()
 
     def look(self, dipped: bool = False) -> None:
@@ -102,12 +103,8 @@ class SupplyWatch:
             weak = now < self._low_at + PAUSE_S * patience
             self._pause = sensors.TOO_HOT if self._hot else sensors.TOO_WEAK if weak else None
         self._act()
-        if self._timer:
-            self._timer.cancel()
         self._polling = bool(low or self._warm or self._pause or self._is_awake())
-        if self._polling or self._steps:
-            wait_s = LOOK_EVERY_S if self._polling else CALM_S
-            self._timer = self._loop.call_later(wait_s, self.look)
+        self._timer.after(LOOK_EVERY_S if self._polling else CALM_S if self._steps else inf)
 
     def _count_dip(self, now: float) -> None:
         if now >= min(self._low_at, self._stepped_at) + STEP_S:

@@ -7,24 +7,23 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from luxhw.hardware.timer import Timer
+
 POLL_SECONDS = 1.0  # only where there is no inotify
 _ATTRIB, _MOVED_FROM, _MOVED_TO, _CREATE, _DELETE = 0x4, 0x40, 0x80, 0x100, 0x200
 _EVENTS = _ATTRIB | _MOVED_FROM | _MOVED_TO | _CREATE | _DELETE
-
-
-def _libc() -> ctypes.CDLL:
-    return ctypes.CDLL(None)
 
 
 class FolderWatch:
     """Calls `changed` at least whenever an entry of a watched folder changes."""
 
     def __init__(self, changed: Callable[[], None]) -> None:
-        self._loop = asyncio.get_running_loop()
-        self._changed = changed
-        self._libc = _libc()
-        self._poll: asyncio.TimerHandle | None = None
+        self._changed, self._poll = changed, Timer(changed)
+        self._libc = ctypes.CDLL(None)
         self._fd = -1
+
+    def start(self) -> None:
+        self._loop = asyncio.get_running_loop()
         if hasattr(self._libc, "inotify_init1"):
             self._fd = self._libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
         if self._fd >= 0:
@@ -33,12 +32,11 @@ class FolderWatch:
     def watch(self, folders: Iterable[Path]) -> None:
         """Call before each look: folders such as /dev/serial/by-id come and go with devices."""
         watched = [self._watch_nearest(folder) for folder in folders]
-        if not all(watched) and self._poll is None:
-            self._poll = self._loop.call_later(POLL_SECONDS, self._tick)
+        if not all(watched):
+            self._poll.after(POLL_SECONDS)
 
     def close(self) -> None:
-        if self._poll is not None:
-            self._poll.cancel()
+        self._poll.cancel()
         if self._fd >= 0:
             self._loop.remove_reader(self._fd)
             os.close(self._fd)
@@ -61,8 +59,4 @@ class FolderWatch:
     def _drain(self) -> None:
         with suppress(BlockingIOError):
             os.read(self._fd, 65536)
-        self._changed()
-
-    def _tick(self) -> None:
-        self._poll = None
         self._changed()

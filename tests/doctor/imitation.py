@@ -6,7 +6,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from luxhw.daemon.problems import problems_in
+from luxhw.daemon.daemon import problems_in
 from luxhw.doctor import examine, setup
 from luxhw.hardware.pi import mailbox
 from tests.rigs.pi.rig import PiRig

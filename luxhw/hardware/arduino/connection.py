@@ -3,90 +3,75 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from math import inf
 from time import monotonic
 
 from luxhw.hardware.arduino.link import Link, LinkState
 from luxhw.hardware.arduino.serial_line import SerialLine
-
-
-class Alarm:
-    """One timer that is moved as a state machine's deadline moves."""
-
-    def __init__(self, ring: Callable[[float], None]) -> None:
-        self._loop = asyncio.get_running_loop()
-        self._ring = ring
-        self._timer: asyncio.TimerHandle | None = None
-
-    def set(self, when: float) -> None:
-        if self._timer is not None:
-            if self._timer.when() == when:
-                return
-            self._timer.cancel()
-        self._timer = None if when == inf else self._loop.call_at(when, self._fire, when)
-
-    def _fire(self, when: float) -> None:
-        self._timer = None
-        self._ring(max(when, self._loop.time()))  # a loop may ring a hair early
+from luxhw.hardware.timer import Timer
 
 
 class Connection:
     """Lasts until its link ends. `changed` is called whenever there may be news in the link."""
 
     def __init__(self, link: Link, line: SerialLine, changed: Callable[[], None]) -> None:
-        self.link = link
-        self._line = line
-        self._changed = changed
+        # Once this is set, `changed` is not called again.
+        self.ended = asyncio.Event()
+        self._link, self._line, self._changed = link, line, changed
         self._loop = asyncio.get_running_loop()
-        self._alarm = Alarm(self._advance)
+        self._timer = Timer(self._advance)
         link.open(self._loop.time())
-        self._alarm.set(link.deadline)
-        line.watch(self._read)
+        self._timer.at(link.deadline)
+        self._loop.add_reader(line.fd, self._read)
 
     def show(self, wire: bytes) -> None:
-        self.link.show(wire)
-        self._transmit(self._loop.time())
-        if self.link.ended:  # told later, so that the caller is not re-entered
-            self._alarm.set(self._loop.time())
+        if self._link.ended:
+            return
+        self._link.show(wire)
+        self._transmit()
+        if self._link.ended:  # told later, so that the caller is not re-entered
+            self._timer.after(0)
 
     def close(self) -> None:
-        """Turns the board dark, and blocks until it confirms. It needs no running loop."""
+        """Turns the board dark, blocks until it confirms, and closes the line. Needs no loop."""
         self._stop()
-        if self.link.state in (LinkState.GREETING, LinkState.UP):
-            self.link.say_goodbye()
+        if self._link.state in (LinkState.GREETING, LinkState.UP):
+            self._link.say_goodbye()
             with suppress(OSError):
-                converse(self.link, self._line, until=lambda: self.link.ended)
-        self.link.close()
+                converse(self._link, self._line, until=lambda: self._link.ended)
+        self._link.close()
+        self._line.close()
 
     def drop(self) -> None:
         """Ends the connection at once, without telling the board."""
         self._stop()
-        self.link.close()
+        self._link.close()
+        self.ended.set()
 
     def _read(self) -> None:
         try:
-            self.link.receive(self._line.read(), self._loop.time())
+            self._link.receive(self._line.read(), self._loop.time())
         except OSError:
-            self.link.close()
-        self._advance(self._loop.time())
+            self._link.close()
+        self._advance()
 
-    def _advance(self, now: float) -> None:
-        self._transmit(now)
-        if self.link.ended:
+    def _advance(self) -> None:
+        self._transmit()
+        if self._link.ended:
             self._stop()
+            self.ended.set()
         self._changed()
 
-    def _transmit(self, now: float) -> None:
+    def _transmit(self) -> None:
         try:
-            if data := self.link.transmit(now):
+            if data := self._link.transmit(self._loop.time()):
                 self._line.write(data)
         except OSError:
-            self.link.close()
-        self._alarm.set(self.link.deadline)
+            self._link.close()
+        self._timer.at(self._link.deadline)
 
     def _stop(self) -> None:
-        self._alarm.set(inf)
-        self._line.unwatch()
+        self._timer.cancel()
+        self._loop.remove_reader(self._line.fd)
 
 
 def converse(link: Link, line: SerialLine, until: Callable[[], bool]) -> None:

@@ -4,7 +4,7 @@ import errno
 from contextlib import suppress
 from pathlib import Path
 
-from luxhw.errors import Problem
+from luxhw.errors import HardwareError, Problem
 from luxhw.hardware.arduino import ports
 from luxhw.hardware.arduino.ports import Device
 from luxhw.hardware.arduino.protocol import PROTOCOL, Identity
@@ -117,6 +117,12 @@ def held(path: str, suspect_daemon: bool = False) -> Problem:
         say("{port} is in use by another program, such as ModemManager.", port=path),
         say("To see which, run: sudo fuser -v {port}", port=path),
     )
+
+
+def check_free(path: str) -> None:
+    """Raises `HardwareError` if another program is seen to have the port open."""
+    if ports.holders(path):
+        raise HardwareError(held(path))
 
 
 def cannot_open(path: str, error: Exception) -> Problem:

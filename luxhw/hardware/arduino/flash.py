@@ -127,8 +127,7 @@ def _too_slow(port: str) -> str | None:
 @contextmanager
 def _reserved(port: str) -> Iterator[None]:
     """Takes the lock that the daemon uses, so that the daemon keeps off the port."""
-    if ports.holders(port):
-        raise HardwareError(faults.held(port))
+    faults.check_free(port)
     try:
         descriptor = os.open(port, os.O_RDWR | os.O_NOCTTY | os.O_NONBLOCK)
     except OSError as error:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 from math import inf
-from typing import NamedTuple
 
 from luxhw.hardware.arduino.protocol import (
     DOWN,
@@ -43,11 +42,6 @@ class LinkState(Enum):
     CLOSED = auto()
 
 
-class KeyEdge(NamedTuple):
-    key: str
-    down: bool
-
-
 @dataclass
 class Counts:
     frames: int = 0
@@ -81,7 +75,7 @@ class Link:
         # How many key edges have been received, and how many acknowledged. Both wrap at 256.
         self._heard = self._told = 0
         self._held: list[str] = []
-        self._edges: list[KeyEdge] = []
+        self._edges: list[tuple[str, bool]] = []
 
     @property
     def ended(self) -> bool:
@@ -101,7 +95,7 @@ class Link:
         """Replaces any frame that is still waiting."""
         self._wanted = wire
 
-    def take_edges(self) -> list[KeyEdge]:
+    def take_edges(self) -> list[tuple[str, bool]]:
         """New presses and releases, in order. Every press gets its release, even on an unplug."""
         edges, self._edges = self._edges, []
         return edges
@@ -200,7 +194,7 @@ class Link:
 
     def _move_key(self, key: str, down: bool) -> None:
         if down != (key in self._held):
-            self._edges.append(KeyEdge(key, down))
+            self._edges.append((key, down))
             (self._held.append if down else self._held.remove)(key)
 
     def _enter(self, state: LinkState, *outbox: Drawing, deadline: float = inf) -> None:

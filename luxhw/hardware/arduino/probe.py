@@ -2,8 +2,8 @@
 
 import re
 import termios
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import closing, suppress
 from random import getrandbits
 from time import monotonic, sleep
 
@@ -24,8 +24,8 @@ ANSWER_SECONDS = 1.0
 # What each kind of bootloader is asked, and its answer: STK500's "read signature" in version 1,
 # and its "sign on" in version 2.
 _QUESTIONS = {
-    "arduino": (b"u ", rb"(?s)\x14(\x1e..)\x10"),
-    "wiring": (bytes.fromhex("1b0100010e0114"), rb"AVRISP_2"),
+    "arduino": (b"u ", re.compile(rb"(?s)\x14(\x1e..)\x10")),
+    "wiring": (bytes.fromhex("1b0100010e0114"), re.compile(rb"AVRISP_2")),
 }
 _SIGNATURES = {
     "1e950f": "atmega328p",
@@ -43,36 +43,26 @@ _SIGNATURES = {
 def greeter(path: str) -> Message | None:
     """The kind of device, if its first words show that it is no arena."""
     for baud, seconds in LISTENS:
-        with _restarted(path, baud) as port:
-            for heard in _hear(port, seconds):
-                if kind := ports.greeter(heard):
-                    return kind
+        if kind := ports.greeter(_restart_and_hear(path, baud, seconds, until=ports.greeter)):
+            return kind
     return None
 
 
 def processor(path: str, bootloader: str, baud: int) -> str | None:
     """Its name as avrdude spells it, or None if no such bootloader answers."""
     question, answer = _QUESTIONS[bootloader]
-    with _restarted(path, baud) as port:
-        sleep(0.3)  # for the bootloader to start
-        port.write(question)  # only once: while it blinks, it has room for three bytes
-        for heard in _hear(port, ANSWER_SECONDS):
-            if found := re.search(answer, heard):
-                if bootloader == "wiring":
-                    return "atmega2560"  # avrdude checks that before it writes
-                return _SIGNATURES.get(found[1].hex(), f"0x{found[1].hex()}")
-    return None
+    found = answer.search(_restart_and_hear(path, baud, ANSWER_SECONDS, answer.search, question))
+    if not found:
+        return None
+    if bootloader == "wiring":
+        return "atmega2560"  # avrdude checks that before it writes
+    return _SIGNATURES.get(found[1].hex(), f"0x{found[1].hex()}")
 
 
-def _hear(port: Serial, seconds: float) -> Iterator[bytes]:
-    heard, end = b"", monotonic() + seconds
-    while monotonic() < end:
-        heard += port.read(4096)
-        yield heard
-
-
-@contextmanager
-def _restarted(path: str, baud: int) -> Iterator[Serial]:
+def _restart_and_hear(
+    path: str, baud: int, seconds: float, until: Callable[[bytes], object], question: bytes = b""
+) -> bytes:
+    """All that the device sends, for that long or until `until` accepts it."""
     try:
         with Serial(path, baud, timeout=0.05, write_timeout=1) as port:
             # RTS alone restarts an ESP board, and DTR an Arduino. Not every port has them.
@@ -82,7 +72,13 @@ def _restarted(path: str, baud: int) -> Iterator[Serial]:
                 port.rts = False
                 sleep(0.2)
                 port.rts = port.dtr = True
-            yield port
+            if question:
+                sleep(0.3)  # for the bootloader to start
+                port.write(question)  # only once: while it blinks, it has room for three bytes
+            heard, end = b"", monotonic() + seconds
+            while monotonic() < end and not until(heard):
+                heard += port.read(4096)
+            return heard
     except (OSError, termios.error, ValueError) as error:
         raise HardwareError(faults.cannot_open(path, error)) from error
 

@@ -1,11 +1,9 @@
 """A real serial port: pyserial sets it up, and reads and writes then go straight to the kernel."""
 
-import asyncio
 import errno
 import os
 import select
 import termios
-from collections.abc import Callable
 from contextlib import suppress
 
 from luxhw.errors import HardwareError
@@ -24,26 +22,16 @@ class SerialLine:
         except (OSError, termios.error, ValueError) as error:
             raise HardwareError(faults.cannot_open(path, error)) from error
         self.first_bytes = b""  # a printer or the like may be known by its greeting
-        self._fd = self._port.fileno()
-        self._loop: asyncio.AbstractEventLoop | None = None
+        self.fd = self._port.fileno()
         # An FTDI chip otherwise sits on each reply for 16 ms. Other ports have no such setting.
         with suppress(OSError, ValueError, NotImplementedError):
             self._port.set_low_latency_mode(True)
 
-    def watch(self, readable: Callable[[], None]) -> None:
-        self._loop = asyncio.get_running_loop()
-        self._loop.add_reader(self._fd, readable)
-
-    def unwatch(self) -> None:
-        if self._loop is not None:
-            self._loop.remove_reader(self._fd)
-            self._loop = None
-
     def read(self, wait_seconds: float = 0.0) -> bytes:
-        if not select.select([self._fd], [], [], wait_seconds)[0]:
+        if not select.select([self.fd], [], [], wait_seconds)[0]:
             return b""
         with suppress(BlockingIOError):
-            if data := os.read(self._fd, 4096):
+            if data := os.read(self.fd, 4096):
                 self.first_bytes += data[: 256 - len(self.first_bytes)]
                 return data
             raise OSError(errno.ENODEV, "the port was unplugged, or another program is reading it")
@@ -52,7 +40,7 @@ class SerialLine:
     def write(self, data: bytes) -> None:
         # Drops what does not fit. pyserial's own write would spin or wait on a full buffer.
         with suppress(BlockingIOError):
-            os.write(self._fd, data)
+            os.write(self.fd, data)
 
     def close(self) -> None:
         with suppress(OSError, termios.error):

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,8 +77,9 @@ Toolchain = ArduinoCli | DebianTools
 
 def find_toolchain() -> Toolchain:
     has_cli = shutil.which("arduino-cli") is not None
-    if has_cli and "arduino:avr" in _cores():
-        return ArduinoCli()
+    with suppress(ToolError):
+        if has_cli and "arduino:avr" in _run(BUILD_SECONDS, "arduino-cli", "core", "list"):
+            return ArduinoCli()
     packages = [name for name in ("arduino-builder", "avrdude") if shutil.which(name) is None]
     if not (DEBIAN_HARDWARE / "arduino/avr").is_dir():
         packages.append("arduino-core-avr")
@@ -95,13 +97,6 @@ def find_toolchain() -> Toolchain:
         f"Run: sudo apt install --no-install-recommends {' '.join(packages)}\n"
         "Where there is no apt, install arduino-cli."
     )
-
-
-def _cores() -> str:
-    try:
-        return _run(BUILD_SECONDS, "arduino-cli", "core", "list")
-    except ToolError:
-        return ""
 
 
 def _run(limit_seconds: int, *command: str | Path) -> str:

@@ -12,6 +12,7 @@ from luxhw.errors import HardwareError, Problem
 from luxhw.hardware import cures, pins
 from luxhw.hardware.parts import Listener, back_off
 from luxhw.hardware.pi import holders, model
+from luxhw.hardware.timer import Timer
 from luxhw.messages import Message, say
 
 
@@ -28,7 +29,7 @@ class PinDevices(ABC):
         self._pins, self._mock = key_pins, mock
         self._factory: Any = None
         self._pauses = back_off()
-        self._retry: asyncio.TimerHandle | None = None
+        self._retry = Timer(lambda: self.start(self._listener))
 
     @abstractmethod
     def _open(self, key: str, pin: int) -> Any:
@@ -49,8 +50,7 @@ class PinDevices(ABC):
         self._set_fault(fault)
 
     def close(self) -> None:
-        if self._retry:
-            self._retry.cancel()
+        self._retry.cancel()
         self._close_devices()
 
     def _close_devices(self) -> None:
@@ -72,7 +72,7 @@ class PinDevices(ABC):
 
     def _set_fault(self, fault: Problem | None) -> None:
         if fault:
-            self._retry = self._loop.call_later(next(self._pauses), self.start, self._listener)
+            self._retry.after(next(self._pauses))
         else:
             self._pauses = back_off()
         if fault != self.fault:

@@ -13,6 +13,7 @@ from luxhw.hardware.folder_watch import FolderWatch
 from luxhw.hardware.keys import usb_devices
 from luxhw.hardware.keys.usb_devices import InputNode
 from luxhw.hardware.parts import Health, Listener
+from luxhw.hardware.timer import Timer
 from luxhw.hardware.usb_settings import UsbKeySet
 from luxhw.messages import say
 
@@ -37,8 +38,8 @@ class UsbKeys:
         self._open: dict[InputNode, _OpenNode] = {}
         self._down: set[str] = set()
         self._fault: Problem | None = None
-        self._watch: FolderWatch | None = None
-        self._timer: asyncio.TimerHandle | None = None
+        self._timer = Timer(self._look)
+        self._watch = FolderWatch(lambda: self._timer.after(UDEV_S))
         self._pauses = parts.back_off()
 
     @property
@@ -48,7 +49,7 @@ class UsbKeys:
 
     def start(self, listener: Listener) -> None:
         self._listener, self._loop = listener, asyncio.get_running_loop()
-        self._watch = FolderWatch(lambda: self._look_in(UDEV_S))
+        self._watch.start()
         self._look()
         # Report buttons held at power-on. Not axes, which may read as pushed before a first report.
         for each in self._open.values():
@@ -56,20 +57,12 @@ class UsbKeys:
         self._report()
 
     def close(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-        if self._watch:
-            self._watch.close()
+        self._timer.cancel()
+        self._watch.close()
         for node in list(self._open):
             self._close_node(node)
 
-    def _look_in(self, seconds: float) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._timer = self._loop.call_later(seconds, self._look)
-
     def _look(self) -> None:
-        assert self._watch is not None
         self._watch.watch([usb_devices.FOLDER])
         nodes = usb_devices.input_nodes()
         faults = [fault for each in self._sets if (fault := self._connect(each, nodes))]
@@ -96,7 +89,7 @@ class UsbKeys:
             cure = cures.FIX if is_service else cures.how_to_join("input")
             return Problem(say("{keys} may not be opened.", keys=name), cure)
         except OSError as error:
-            self._look_in(next(self._pauses))  # the folder does not change when this passes
+            self._timer.after(next(self._pauses))  # the folder does not change when this passes
             if error.errno == errno.EBUSY:
                 cause = say("{keys} is in use by another program.", keys=name)
                 return Problem(cause, say("Stop that program."))
@@ -138,7 +131,7 @@ class UsbKeys:
             self._fault = usb_devices.why_absent(lost.name, lost.device)
             self._listener.health_changed()
             self._report()
-            self._look_in(UDEV_S)
+            self._timer.after(UDEV_S)
             return
         for control, down in changes:
             if control in each.keys:

@@ -54,11 +54,8 @@ class Driver:
                 held.callback(back_end.neopixel_cleanup)
             else:  # only now, because after a failed start this segfaults too
                 held.callback(sys.modules[_PIO_BACK_END].free_pio)
-            self._held = held.pop_all()
+            self.close = held.pop_all().close
 
     def send(self, wire: bytes) -> None:
         self._pixels[:] = list(struct.iter_unpack(f"{self._pixels.bpp}B", wire))
         self._pixels.show()
-
-    def close(self) -> None:
-        self._held.close()

@@ -29,14 +29,11 @@ class PowerSwitch:
             shell = Popen(command, stdin=PIPE, start_new_session=True)
             held.callback(shell.communicate, b"\n")
             held.callback(self._pin.off)
-            self._held = held.pop_all()
+            self.close = held.pop_all().close
         self.is_on = False
 
     def turn(self, on: bool) -> None:
         self._pin.value = self.is_on = on
-
-    def close(self) -> None:
-        self._held.close()
 
 
 def _output(pin: int, held: ExitStack) -> Any:

@@ -6,16 +6,12 @@ import struct
 import threading
 from contextlib import suppress
 from itertools import cycle
-from typing import TYPE_CHECKING
 
 from luxhw.errors import Problem
 from luxhw.hardware.address import split_host
 from luxhw.hardware.parts import Health, Listener
 from luxhw.hardware.settings import Leds
 from luxhw.messages import say
-
-if TYPE_CHECKING:
-    import asyncio
 
 # After 2.5 s of silence WLED goes back to its own effect, and Wi-Fi loses some packets.
 KEEP_ALIVE_S = 0.5
@@ -49,13 +45,15 @@ class WledLights:
         self._dark = self._newest = bytes(leds.led_count * leds.channels)
         self._numbers = cycle(range(1, 16))
         self._socket: socket.socket | None = None
-        self._timer: asyncio.TimerHandle | None = None
         self._failed_at = float("-inf")
         self._closed = threading.Event()
 
     def start(self, listener: Listener) -> None:
         import asyncio  # only now, because another board's first light does not need it
 
+        from luxhw.hardware.timer import Timer
+
+        self._repeat = Timer(lambda: self.show(self._newest))
         self._loop, self._listener = asyncio.get_running_loop(), listener
         # Not the loop's executor, for which a stopping daemon would have to wait.
         threading.Thread(target=self._look_up, name="wled", daemon=True).start()
@@ -72,16 +70,13 @@ class WledLights:
             self._fail(error)
         if self._loop.time() > self._failed_at + _FORGIVE_S:
             self._report(None)
-        if self._timer:
-            self._timer.cancel()
-        self._timer = self._loop.call_later(KEEP_ALIVE_S, self.show, self._newest)
+        self._repeat.after(KEEP_ALIVE_S)
 
     def close(self) -> None:
         self._closed.set()
-        if self._timer:
-            self._timer.cancel()
         link, self._socket = self._socket, None
         if link:
+            self._repeat.cancel()
             with link, suppress(OSError):
                 self._send(link, self._dark)
 

@@ -33,7 +33,7 @@ class Driver:
             atexit.unregister(self._strip._cleanup)
             self._strip.begin()
             held.callback(self._strip._cleanup)
-            self._held = held.pop_all()
+            self.close = held.pop_all().close
 
     def send(self, wire: bytes) -> None:
         # A pixel is 0xWWRRGGBB, sent as R, G, B, W; the output stage has set the true order.
@@ -43,6 +43,3 @@ class Driver:
         for led, word in enumerate(self._unpack(self._words)):
             strip[led] = word
         strip.show()
-
-    def close(self) -> None:
-        self._held.close()

@@ -6,11 +6,13 @@ import os
 import subprocess
 import sys
 from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
 
 from luxhw.errors import HardwareError
-from luxhw.hardware.arduino import faults, finder, known, link, ports
+from luxhw.hardware.arduino import faults, known, link, ports
+from luxhw.hardware.arduino.arduino import REOPEN_SECONDS
 from luxhw.hardware.arduino.probe import identify
 from luxhw.hardware.arduino.serial_line import SerialLine
 from tests.hardware.arduino.helpers import noise, taps, until
@@ -20,6 +22,7 @@ from tests.rigs.avr.chip import Chip
 from tests.rigs.avr.standin import DARK
 from tests.rigs.avr.usb import Talker, Usb, fake_devices, make_known, running_arduino
 
+MODULE = "luxhw.hardware.arduino.arduino"
 BRIDGE, GPS = (0x10C4, 0xEA60), (0x1546, 0x01A7)
 MARLIN = b"start\necho:Marlin 1.1.9\n"
 
@@ -37,7 +40,7 @@ class Gadget(StandInChip):
 @pytest.fixture
 def usb_ids(tmp_path, monkeypatch):
     """The Uno on ttyACM0 is the known arena."""
-    monkeypatch.setattr(finder, "REOPEN_SECONDS", (0.02,) * len(finder.REOPEN_SECONDS))
+    monkeypatch.setattr(f"{MODULE}.REOPEN_SECONDS", (0.02,) * len(REOPEN_SECONDS))
     identities = fake_devices(tmp_path, monkeypatch)
     make_known(tmp_path / "ttyACM0")
     return identities
@@ -86,7 +89,7 @@ def test_an_unplugged_board_is_found_again_under_a_new_name(
 ):
     usb = Usb(StandInChip(), tmp_path / "ttyACM0")
     if not inotify:
-        monkeypatch.setattr("luxhw.hardware.folder_watch._libc", object)
+        monkeypatch.setattr("luxhw.hardware.folder_watch.ctypes", Mock(CDLL=lambda _: object()))
 
     @play()
     async def _(arduino, ear):
@@ -103,6 +106,21 @@ def test_an_unplugged_board_is_found_again_under_a_new_name(
         with usb:
             await lit(usb, 2)
             assert arduino.health.facts["port"] == str(tmp_path / "ttyACM1")
+
+
+def test_a_frame_that_comes_just_as_the_board_is_unplugged_does_no_harm(tmp_path, usb_ids, caplog):
+    usb = Usb(StandInChip(), tmp_path / "ttyACM0")
+
+    @play()
+    async def _(arduino, ear):
+        with usb:
+            await lit(usb)
+            ear.health_changed = lambda: arduino.show(noise(2))
+        await until(lambda: not arduino.health.connected)
+        with usb:
+            await lit(usb, 2)
+
+    assert "Exception in callback" not in caplog.text
 
 
 def test_with_no_arduino_nothing_polls_and_pyserial_is_not_even_imported(tmp_path):
@@ -292,7 +310,7 @@ def test_a_port_that_udev_has_yet_to_hand_over_is_no_fault(tmp_path, usb_ids, mo
             raise refusals.pop()
         return SerialLine(path)
 
-    monkeypatch.setattr(finder, "SerialLine", open_line)
+    monkeypatch.setattr(f"{MODULE}.SerialLine", open_line)
     with Usb(StandInChip(), tmp_path / "ttyACM0") as usb:
 
         @play()
@@ -309,7 +327,7 @@ def test_a_port_that_is_forbidden_gets_its_cure(tmp_path, number, cure):
 
 
 def test_a_board_that_hangs_is_reset_by_opening_it_again(tmp_path, usb_ids, impatient, monkeypatch):
-    monkeypatch.setattr(finder, "REPROBE_SECONDS", 0.1)
+    monkeypatch.setattr(f"{MODULE}.REPROBE_SECONDS", 0.1)
     chip = Gadget()
     chip.flashed = True
     with Usb(chip, tmp_path / "ttyACM0") as usb:
