@@ -32,7 +32,7 @@ class Voice:
     def name(self) -> str:
         """Empty if nothing has been rendered."""
         try:
-            return self.label.read_text(errors="replace").strip()
+            return self.label.read_text("utf-8", "replace").strip()
         except FileNotFoundError:
             return ""
 

@@ -7,7 +7,6 @@ from luxhw.config.model import Config
 from luxhw.daemon.daemon import Daemon
 from luxhw.doctor.tune import play_tune
 from luxhw.errors import Refused
-from luxhw.hardware.arduino.arduino import Arduino
 from luxhw.hardware.speaker import soundcards
 from luxhw.hardware.speaker.speaker import Speaker
 from luxhw.messages import say
@@ -48,6 +47,7 @@ async def try_speaker(daemon: Daemon, device: str | None) -> None:
 
 def accept_arena(daemon: Daemon, port: str) -> None:
     runner = daemon.runners.get("arena")
-    arduino = runner.hardware.lights if runner else None
-    if not (isinstance(arduino, Arduino) and arduino.accept(port)):
+    # Only a real Arduino has this. Its class needs termios, which a demo on Windows lacks.
+    accept = getattr(runner.hardware.lights, "accept", None) if runner else None
+    if not (accept and accept(port)):
         raise Refused(say("That device is gone, or cannot be the arena."))

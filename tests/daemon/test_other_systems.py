@@ -40,8 +40,10 @@ def test_the_demo_plays_saves_and_stops(tmp_path):
         eventually(lambda: all(board["connected"] for board in demo.status()["boards"].values()))
         demo.press("green")
         assert demo.status()["boards"]["forest"]["screen"] == "game"
-        for route in "/", "/api/health", "/api/settings":
+        for route in "/", "/api/health", "/api/settings", "/api/setup":
             assert demo.api.get(route).status_code == 200
+        for loaded_on_first_use in "backup", "games", "sound":
+            assert demo.api.get(f"/api/{loaded_on_first_use}/nothing").status_code < 500
         assert demo.stop(signal.SIGINT) == 0
     assert (demo.state / "luxhw.db").exists()
     assert not re.search(r"Traceback|unsaved|/luxhw/\S+ EncodingWarning", demo.log), demo.log

@@ -191,7 +191,7 @@ def holders(path: str) -> list[Holder]:
     for process in PROCESSES.glob("[0-9]*"):
         with suppress(OSError):
             if int(process.name) != os.getpid() and device in _open_files(process):
-                words = (process / "cmdline").read_text(errors="replace").split("\0")
+                words = (process / "cmdline").read_text("utf-8", "replace").split("\0")
                 found.append(Holder(int(process.name), " ".join(words).strip()))
     return sorted(found)
 

@@ -246,6 +246,6 @@ def require() -> Pi:
 
 def read_or_empty(path: Path) -> str:
     try:
-        return path.read_text(errors="replace")
+        return path.read_text("utf-8", "replace")
     except OSError:
         return ""
