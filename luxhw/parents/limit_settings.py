@@ -35,13 +35,17 @@ TimeOfDay = Annotated[str, AfterValidator(_time_of_day)]
 Zone = Annotated[str, Field(max_length=60), AfterValidator(_zone)]
 
 
-class LimitSettings(Section):
+class LimitFields(Section):
     minutes: Minutes | None = None
     bedtime: TimeOfDay | None = None
     morning: TimeOfDay = "07:00"
     zone: Zone | None = None
     # Whether a press during bedtime puts the night light on.
     night_light: bool = False
+
+
+class LimitSettings(LimitFields):
+    """Fields that agree with each other."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,12 +15,14 @@ from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from luxhw.config.model import Web
+from luxhw.daemon.daemon import Daemon
+from luxhw.daemon.hotspot import Hotspot
 from luxhw.engine.languages import translations
 from luxhw.errors import LuxError, Refused
 from luxhw.messages import say
 from luxhw.parents.denied import Denied
 from luxhw.parents.pairing import Device, Devices
+from luxhw.parents.rights import Rights
 from luxhw.web.answers import Answer, HttpError, language, language_for
 from luxhw.web.hosts import HostCheck
 from luxhw.web.plain_words import plain_words
@@ -32,6 +35,24 @@ COOKIE, PIN_HEADER = "luxhw", "Luxhw-Pin"
 _COOKIE_S = 400 * 24 * 60 * 60
 _PROXY_HEADERS = {"forwarded", "via", "x-forwarded-for", "x-real-ip"}
 _LOOPBACK = re.compile(r"127(\.[0-9]{1,3}){3}|::1")
+# How a path begins, and whether even reading it is for parents. Changing it always is.
+GUARDED = {
+    "/api/backup": True,
+    "/api/boards/[^/]+/lock": False,
+    "/api/devices": False,
+    "/api/limits": False,
+    "/api/pin": False,
+    "/api/progress": False,
+    "/api/restore": True,
+    "/api/settings": False,
+    "/api/setup": True,
+    "/api/wifi": True,
+}
+
+
+def is_guarded(method: str, path: str) -> bool:
+    changes = method not in ("GET", "HEAD")
+    return any(re.match(start, path) for start, reading in GUARDED.items() if reading or changes)
 
 
 @dataclass(frozen=True)
@@ -59,30 +80,44 @@ def _is_from_the_internet(address: str, own_address: str) -> bool:
     return ip_address(address) not in ip_network((own_address, 56), strict=False)
 
 
+def _is_own_script(request: HTTPConnection) -> bool:
+    """A browser on this machine is no script, since a child may sit at it."""
+    headers = request.headers
+    # Over plain HTTP, an address typed by host name brings neither of the first two.
+    in_browser = "sec-fetch-site" in headers or "referer" in headers
+    in_browser |= headers.get("user-agent", "").startswith("Mozilla/")
+    return request.scope["caller"].device is None and not in_browser
+
+
 class AccessControl:
     def __init__(
         self,
         app: ASGIApp,
-        web: Web,
+        daemon: Daemon,
         devices: Devices,
-        rates: RateLimiter,
-        household_language: Callable[[], str] = lambda: "auto",
+        rights: Rights,
+        hotspot: Hotspot | None,
     ) -> None:
-        self._household_language, self._loaded = household_language, {"en"}
-        self._app, self._devices, self._rates = app, devices, rates
-        self._home = web.network == "home"
-        self._hosts = HostCheck(web)
+        self._app, self._daemon, self._hotspot = app, daemon, hotspot
+        self._devices, self._rights = devices, rights
+        self._home = daemon.config.web.network == "home"
+        self._hosts, self._rates = HostCheck(daemon.config.web), RateLimiter(time.monotonic)
+        self._loaded_languages = {"en"}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # With an "app", the router raises its 404 and 405 instead of answering in plain text.
         scope["app"] = self
         request = HTTPConnection(scope)
-        language.set(code := language_for(request, self._household_language()))
+        language.set(code := language_for(request, self._daemon.config.play.language))
         try:
-            if code not in self._loaded:  # off the loop, where it would keep a press waiting
+            if code not in self._loaded_languages:  # on the loop, it would keep a press waiting
                 await asyncio.to_thread(translations, code)
-                self._loaded.add(code)
-            scope["caller"] = self._admit(request)
+                self._loaded_languages.add(code)
+            scope["caller"] = caller = self._admit(request)
+            if self._hotspot and not is_loopback(scope["client"][0]):
+                self._hotspot.visited(scope["server"][0], scope["path"])
+            if is_guarded(scope.get("method", ""), scope["path"]) and not _is_own_script(request):
+                await self._rights.demand(caller.device, request.headers.get(PIN_HEADER, ""))
             await self._app(scope, receive, send)
         except ClientDisconnect:
             pass

@@ -8,7 +8,7 @@ from functools import cache
 
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection, Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, Response, StreamingResponse
 
 from luxhw.engine.languages import catalogues, known_language, translations
 from luxhw.engine.rules import Json
@@ -16,6 +16,7 @@ from luxhw.messages import Message
 
 # The language of the request or socket that is being served.
 language = ContextVar("language", default="en")
+_PIECE_BYTES = 32 * 1024
 
 
 def language_for(request: HTTPConnection, household: str) -> str:
@@ -62,6 +63,17 @@ def to_json(content: object) -> str:
 class Answer(JSONResponse):
     def render(self, content: object) -> bytes:
         return to_json(content).encode()
+
+
+def download(data: bytes, name: str, media_type: str = "application/octet-stream") -> Response:
+    """A file to save. In pieces, as the listener drops a client that is slow over any one."""
+    pieces = (data[start : start + _PIECE_BYTES] for start in range(0, len(data), _PIECE_BYTES))
+    headers = {
+        "Content-Disposition": f'attachment; filename="{name}"',
+        "Content-Length": str(len(data)),
+        "Cache-Control": "no-store",
+    }
+    return StreamingResponse(pieces, headers=headers, media_type=media_type)
 
 
 class HttpError(HTTPException):

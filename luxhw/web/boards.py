@@ -4,117 +4,130 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Mapping
+from typing import Annotated, Literal
 
+from pydantic import Field
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
-from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.routing import BaseRoute, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from luxhw.board.board import Board
+from luxhw.daemon.daemon import Daemon
 from luxhw.engine.game import Mode
 from luxhw.engine.rules import Json, Seating
 from luxhw.errors import Refused
 from luxhw.messages import say
 from luxhw.store import SavedGame, Store
-from luxhw.web import bodies, quotas
-from luxhw.web.answers import Answer, HttpError
+from luxhw.web import quotas
+from luxhw.web.answers import HttpError
+from luxhw.web.bodies import Body, Name
 from luxhw.web.live import LiveBoard
+from luxhw.web.routing import Routes, route
 
 # A second press this soon must be a script's, so it is not dropped as a double tap.
 SCRIPT_GAP_S = 0.1
 
+HoldMs = Annotated[float, Field(ge=0, le=quotas.MAX_HOLD_MS)]
+Action = Annotated[str, Field(max_length=200)]
 
-class BoardRoutes:
-    def __init__(self, boards: Mapping[str, LiveBoard]) -> None:
+
+class Start(Body):
+    mode: str
+    # The unfinished game that the caller knows of, or null for none. Left out, it is not checked.
+    replaces: int | None = None
+
+
+class Resume(Start):
+    game: Annotated[int, Field(ge=0, lt=10**9)] | None = None
+
+
+class Begin(Start):
+    players: tuple[Literal["human", "ordinary", "strong"], ...] = ()
+    difficulty: str = "normal"
+    names: tuple[Name, ...] = ()
+    variants: tuple[str, ...] = ()
+
+
+class BoardRoutes(Routes):
+    def __init__(self, daemon: Daemon, boards: Mapping[str, LiveBoard]) -> None:
+        super().__init__(daemon)
         self._boards = boards
         self._presses: Counter[LiveBoard] = Counter()
         self._released_at: dict[LiveBoard, float] = {}
 
     def routes(self) -> list[BaseRoute]:
-        at = "/api/boards/{board}"
-        return [
-            Route(f"{at}/frame", self.frame),
-            Route(f"{at}/press", self.press, methods=["POST"]),
-            Route(f"{at}/view", self.view),
-            Route(f"{at}/action", self.action, methods=["POST"]),
-            Route(f"{at}/modes", self.modes),
-            Route(f"{at}/begin", self.begin, methods=["POST"]),
-            Route(f"{at}/lesson", self.lesson, methods=["POST"]),
-            Route(f"{at}/resume", self.resume, methods=["POST"]),
-            Route(f"{at}/sleep", self.sleep, methods=["POST"]),
-            Route(f"{at}/wake", self.wake, methods=["POST"]),
-            Route(f"{at}/lock", self.lock, methods=["POST"]),
-            WebSocketRoute(f"{at}/live", self.socket),
-        ]
+        return [*super().routes(), WebSocketRoute("/api/boards/{board}/live", self.socket)]
 
-    async def frame(self, request: Request) -> Response:
-        live = self._live(request)
-        board = live.runner.board
-        matrix = board.services.settings.config.matrix(board.name)
+    def arguments(self, request: Request) -> dict[str, LiveBoard]:
+        return {"live": self._live(request)}
+
+    async def state(self, request: Request) -> Json:
+        runner = self._live(request).runner
+        runner.refresh()
+        return {"version": runner.board.version, "refusal": runner.board.controls.refusal}
+
+    @route("GET /api/boards/{board}/frame")
+    async def frame(self, live: LiveBoard) -> Json:
+        matrix = self.daemon.config.matrix(live.runner.board.name)
         pixels = live.frame().hex(" ", 3).split()
-        return Answer({"width": matrix.width, "height": matrix.height, "pixels": pixels})
+        return {"width": matrix.width, "height": matrix.height, "pixels": pixels}
 
-    async def press(self, request: Request) -> Response:
-        live = self._live(request)
-        press = await bodies.read(request, bodies.Press)
-        live.check_key(press.key)
-        if press.version is not None:
-            _check_version(_up_to_date(live), press.version)
+    @route("GET /api/boards/{board}/view")
+    async def view(self, live: LiveBoard) -> Response:
+        return Response(live.view(), media_type="application/json")
+
+    @route("GET /api/boards/{board}/modes")
+    async def modes(self, live: LiveBoard) -> Json:
+        board = live.runner.board
+        return {"modes": [_describe_mode(board, mode) for mode in board.modes]}
+
+    @route("POST /api/boards/{board}/press")
+    async def press(
+        self, live: LiveBoard, *, key: str, hold_ms: HoldMs = 0, version: str | None = None
+    ) -> None:
+        live.check_key(key)
+        if version is not None:
+            _check_version(_up_to_date(live), version)
         if self._presses[live] >= quotas.MAX_WAITING_PRESSES:
             raise HttpError(429, say("Too many presses are waiting. Let those finish first."))
         gap_s = time.monotonic() - self._released_at.get(live, float("-inf"))
-        if press.version is not None or gap_s < SCRIPT_GAP_S:
+        if version is not None or gap_s < SCRIPT_GAP_S:
             live.runner.board.controls.gestures.forget_taps()
         self._presses[live] += 1
         try:
-            await live.runner.press(press.key, press.hold_ms / 1000)
-            if press.version is not None:
+            await live.runner.press(key, hold_ms / 1000)
+            if version is not None:
                 live.runner.board.played_on_page()
         finally:
             self._presses[live] -= 1
             self._released_at[live] = time.monotonic()
             if self._presses[live]:  # the next one is already waiting
                 live.runner.board.controls.gestures.forget_taps()
-        return _done(live)
 
-    async def view(self, request: Request) -> Response:
-        return Response(self._live(request).view(), media_type="application/json")
-
-    async def action(self, request: Request) -> Response:
-        live = self._live(request)
-        tap = await bodies.read(request, bodies.Action)
+    @route("POST /api/boards/{board}/action")
+    async def action(self, live: LiveBoard, *, action: Action, version: str) -> None:
         board = _up_to_date(live)
-        _check_version(board, tap.version)
-        board.submit(tap.action)
-        return _done(live)
+        _check_version(board, version)
+        board.submit(action)
 
-    async def modes(self, request: Request) -> Response:
-        board = self._live(request).runner.board
-        return Answer({"modes": [_describe_mode(board, mode) for mode in board.modes]})
-
-    async def begin(self, request: Request) -> Response:
-        live = self._live(request)
-        body = await bodies.read(request, bodies.Begin)
+    @route("POST /api/boards/{board}/begin")
+    async def begin(self, live: LiveBoard, body: Begin) -> None:
         board = _up_to_date(live)
         mode = _mode(board, body.mode)
         seating = _seating(board, mode, body)
         _check_replaces(board, mode, body)
         board.begin(mode, seating)
-        return _done(live)
 
-    async def lesson(self, request: Request) -> Response:
-        live = self._live(request)
-        body = await bodies.read(request, bodies.StartLesson)
+    @route("POST /api/boards/{board}/lesson")
+    async def lesson(self, live: LiveBoard, *, mode: str) -> None:
         board = _up_to_date(live)
-        board.teach(_mode(board, body.mode))
-        return _done(live)
+        board.teach(_mode(board, mode))
 
-    async def resume(self, request: Request) -> Response:
-        live = self._live(request)
-        body = await bodies.read(request, bodies.Resume)
-        mode, store = _mode(live.runner.board, body.mode), live.runner.board.services.store
-        saved = None
+    @route("POST /api/boards/{board}/resume")
+    async def resume(self, live: LiveBoard, body: Resume) -> None:
+        mode, store, saved = _mode(live.runner.board, body.mode), self.daemon.store, None
         if body.game not in (None, store.unfinished_id(mode.id)):
             saved = await asyncio.to_thread(_replaced, store, mode, body.game)
         board = _up_to_date(live)
@@ -123,26 +136,22 @@ class BoardRoutes:
             board.bring_back(mode, saved)
         else:
             board.resume(mode)
-        return _done(live)
 
-    async def sleep(self, request: Request) -> Response:
-        board = _up_to_date(live := self._live(request))
+    @route("POST /api/boards/{board}/sleep")
+    async def sleep(self, live: LiveBoard) -> None:
+        board = _up_to_date(live)
         if board.showing != "asleep":
             board.sleep()
-        return _done(live)
 
-    async def wake(self, request: Request) -> Response:
-        board = _up_to_date(live := self._live(request))
+    @route("POST /api/boards/{board}/wake")
+    async def wake(self, live: LiveBoard) -> None:
+        board = _up_to_date(live)
         if board.showing in ("asleep", "resting"):
             board.wake()
-        return _done(live)
 
-    async def lock(self, request: Request) -> Response:
-        live = self._live(request)
-        body = await bodies.read(request, bodies.Lock)
-        board = _up_to_date(live)
-        board.services.limits.lock(board.name, body.locked)
-        return _done(live)
+    @route("POST /api/boards/{board}/lock")
+    async def lock(self, live: LiveBoard, *, locked: bool) -> None:
+        self.daemon.services.limits.lock(_up_to_date(live).name, locked)
 
     async def socket(self, socket: WebSocket) -> None:
         await self._live(socket).watch(socket)
@@ -166,7 +175,7 @@ def _check_version(board: Board, version: str) -> None:
         raise Refused(say("The game has moved on. Look again, then tap."))
 
 
-def _check_replaces(board: Board, mode: Mode, body: bodies.Start) -> None:
+def _check_replaces(board: Board, mode: Mode, body: Start) -> None:
     unfinished = board.services.store.unfinished_id(mode.id)
     if "replaces" in body.model_fields_set and unfinished not in (None, body.replaces):
         raise Refused(
@@ -181,12 +190,6 @@ def _replaced(store: Store, mode: Mode, number: int | None) -> SavedGame:
     raise HttpError(
         404, say("There is no replaced game of {game} with that number.", game=mode.title)
     )
-
-
-def _done(live: LiveBoard) -> Response:
-    live.runner.refresh()
-    board = live.runner.board
-    return Answer({"version": board.version, "refusal": board.controls.refusal})
 
 
 def _describe_mode(board: Board, mode: Mode) -> Json:
@@ -229,7 +232,7 @@ def _mode(board: Board, name: str) -> Mode:
     return modes[name]
 
 
-def _seating(board: Board, mode: Mode, body: bodies.Begin) -> Seating:
+def _seating(board: Board, mode: Mode, body: Begin) -> Seating:
     counts, levels = mode.players or range(1), mode.difficulties or (Seating.difficulty,)
     if len(body.players) not in counts:
         takes = f"{counts[0]} to {counts[-1]} players" if mode.players else "no list of players"

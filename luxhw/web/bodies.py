@@ -1,7 +1,8 @@
-"""What clients may send, and the reason when they send something else."""
+"""Reads what a client sends, and gives the reason when it is not what was expected."""
 
 import re
-from typing import Annotated, Literal, TypeVar
+from io import BytesIO
+from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 from starlette.exceptions import HTTPException
@@ -27,72 +28,24 @@ class Body(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", defer_build=True, allow_inf_nan=False)
 
 
-class Press(Body):
-    key: str
-    hold_ms: Annotated[float, Field(ge=0, le=quotas.MAX_HOLD_MS)] = 0
-    version: str | None = None
-
-
-class Action(Body):
-    action: Annotated[str, Field(max_length=200)]
-    version: str
-
-
-class Start(Body):
-    mode: str
-    # The unfinished game that the caller knows of, or null for none. Left out, it is not checked.
-    replaces: int | None = None
-
-
-class Resume(Start):
-    game: Annotated[int, Field(ge=0, lt=10**9)] | None = None
-
-
-class Begin(Start):
-    players: tuple[Literal["human", "ordinary", "strong"], ...] = ()
-    difficulty: str = "normal"
-    names: tuple[Name, ...] = ()
-    variants: tuple[str, ...] = ()
-
-
-class StartLesson(Body):
-    mode: str
-
-
-class Lock(Body):
-    locked: bool
-
-
-class SettingChange(Body):
-    key: Annotated[str, Field(max_length=60)]
-    value: bool | float | str | tuple[str, ...]
-
-
-class Pair(Body):
-    code: Annotated[str, Field(pattern=r"^([0-9]{6}){1,2}$")]
-    name: Name = ""
-
-
-class SocketMessage(Body):
-    """From a page, over its WebSocket."""
-
-    type: Literal["down", "up", "ping"]
-    key: str = ""
-
-
 BodyT = TypeVar("BodyT", bound=Body)
 
 
 async def read(request: Request, model: type[BodyT]) -> BodyT:
     """Whatever the Content-Type, so that a bare `curl -d` works. access.py keeps forms out."""
-    data = b""
+    too_large = HTTPException(413, f"The body is over the limit of {quotas.MAX_BODY_BYTES} bytes.")
+    return parse(await read_bytes(request, quotas.MAX_BODY_BYTES, too_large), model)
+
+
+async def read_bytes(request: Request, most: int, too_large: HTTPException) -> bytes:
+    if int(request.headers.get("content-length", 0)) > most:
+        raise too_large
+    data = BytesIO()
     async for chunk in request.stream():
-        data += chunk
-        if len(data) > quotas.MAX_BODY_BYTES:
-            raise HTTPException(
-                413, f"The body is over the limit of {quotas.MAX_BODY_BYTES} bytes."
-            )
-    return parse(data, model)
+        data.write(chunk)
+        if data.tell() > most:
+            raise too_large
+    return data.getvalue()
 
 
 def parse(data: bytes | str, model: type[BodyT]) -> BodyT:

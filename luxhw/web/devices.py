@@ -1,66 +1,93 @@
-"""The routes that pair devices, list them, and change or remove one."""
+"""The routes with which a caller comes to be trusted: paired devices, and the parents' PIN."""
 
 from collections.abc import Mapping
+from typing import Annotated
 
+from pydantic import Field
 from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import BaseRoute, Route
 
+from luxhw.daemon.daemon import Daemon
+from luxhw.engine.rules import Json
 from luxhw.errors import LuxError, Refused
 from luxhw.messages import say
-from luxhw.parents.pairing import Devices
-from luxhw.web import bodies
+from luxhw.parents.pairing import Device, Devices
+from luxhw.parents.rights import Rights
 from luxhw.web.access import set_cookie
 from luxhw.web.answers import Answer, HttpError, in_words
+from luxhw.web.bodies import Name
 from luxhw.web.live import LiveBoard
+from luxhw.web.routing import Routes, route
+
+PairingCode = Annotated[str, Field(pattern=r"^([0-9]{6}){1,2}$")]
 
 
-class DeviceChange(bodies.Body):
-    name: bodies.Name | None = None
-    parent: bool | None = None
+class DeviceRoutes(Routes):
+    def __init__(
+        self, daemon: Daemon, devices: Devices, rights: Rights, boards: Mapping[str, LiveBoard]
+    ) -> None:
+        super().__init__(daemon)
+        self._devices, self._rights, self._boards = devices, rights, boards
+        self._network = daemon.config.web.network
 
-
-class DeviceRoutes:
-    def __init__(self, devices: Devices, network: str, boards: Mapping[str, LiveBoard]) -> None:
-        self._devices, self._network, self._boards = devices, network, boards
-
-    def routes(self) -> list[BaseRoute]:
-        return [
-            Route("/api/pair", self.pair, methods=["POST"]),
-            Route("/api/devices", self.devices),
-            Route("/api/devices/{device}", self.device, methods=["POST", "DELETE"]),
-        ]
-
-    async def pair(self, request: Request) -> Response:
-        body = await bodies.read(request, bodies.Pair)
+    @route("POST /api/pair")
+    async def pair(self, *, code: PairingCode, name: Name = "") -> Answer:
         if self._network != "home":
             raise Refused(say('Pairing is off. Set network = "home" under [web] in the config.'))
-        device, token = await self._devices.pair(body.code, body.name or in_words(say("A device")))
+        device, token = await self._devices.pair(code, name or in_words(say("A device")))
         response = Answer({"id": device.id, "token": token, "parent": device.parent})
         set_cookie(response, token)
         return response
 
-    async def devices(self, request: Request) -> Response:
+    @route("GET /api/devices")
+    async def state(self, request: Request) -> Json:
         listed = [
             {"id": each.id, "name": each.name, "paired_at": each.paired_at, "parent": each.parent}
             for each in self._devices.paired
         ]
         you = request.scope["caller"].device
-        return Answer({"network": self._network, "devices": listed, "you": you and you.id})
+        return {"network": self._network, "devices": listed, "you": you and you.id}
 
-    async def device(self, request: Request) -> Response:
-        wanted = request.path_params["device"]
-        body = await bodies.read(request, DeviceChange) if request.method == "POST" else None
-        if body and body.name == "":
+    @route("POST /api/devices/{device}")
+    async def change(
+        self, device: str, *, name: Name | None = None, parent: bool | None = None
+    ) -> None:
+        if name == "":
             raise LuxError(say("A device needs a name."), say("Type one."))
-        device = next((each for each in self._devices.paired if each.id == wanted), None)
-        if device is None:
-            raise HttpError(404, say("No such device is paired."))
-        if body is None:
-            self._devices.revoke(device)
-            for page in [page for live in self._boards.values() for page in live.pages]:
-                if page.caller.device and page.caller.device.id == device.id:
-                    page.close("This device is no longer paired.")
-        else:
-            self._devices.change(device, body.name, body.parent)
-        return await self.devices(request)
+        self._devices.change(self._paired(device), name, parent)
+
+    @route("DELETE /api/devices/{device}")
+    async def revoke(self, device: str) -> None:
+        self._devices.revoke(self._paired(device))
+        for page in [page for live in self._boards.values() for page in live.pages]:
+            if page.caller.device and page.caller.device.id == device:
+                page.close("This device is no longer paired.")
+
+    @route("POST /api/pin/check")
+    async def check_pin(self) -> Json:
+        """`AccessControl` has done the checking."""
+        return {}
+
+    @route("POST /api/pin")
+    async def set_pin(self, *, pin: Annotated[str, Field(pattern=r"^[0-9]{4,12}$")]) -> Json:
+        return {"pin": True, "recovery_code": await self._rights.set_pin(pin)}
+
+    @route("DELETE /api/pin")
+    async def remove_pin(self) -> Json:
+        await self._rights.set_pin(None)
+        return {"pin": False}
+
+    @route("POST /api/recover")
+    async def recover(
+        self, request: Request, *, code: Annotated[str, Field(max_length=24)]
+    ) -> Json:
+        """A parents' code removes the PIN, and makes the caller's device a parent's."""
+        await self._devices.check_parents_code(code)
+        if device := request.scope["caller"].device:
+            self._devices.change(device, parent=True)
+        return await self.remove_pin()
+
+    def _paired(self, device_id: str) -> Device:
+        for device in self._devices.paired:
+            if device.id == device_id:
+                return device
+        raise HttpError(404, say("No such device is paired."))

@@ -11,10 +11,8 @@ from typing import TypeVar
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import BaseRoute, Route
 
 from luxhw.config.model import Config
-from luxhw.daemon.daemon import Daemon
 from luxhw.engine.game import Match
 from luxhw.engine.guard import GameFault, Guard
 from luxhw.engine.installed import find_game, installed
@@ -27,7 +25,8 @@ from luxhw.errors import Refused
 from luxhw.messages import say, verbatim
 from luxhw.store import SavedGame, Status
 from luxhw.store.contents import as_json
-from luxhw.web.answers import Answer, HttpError
+from luxhw.web.answers import Answer, HttpError, download
+from luxhw.web.routing import Routes, route
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -40,52 +39,45 @@ _UNREADABLE = say(
 )
 
 
-class HistoryRoutes:
-    def __init__(self, daemon: Daemon) -> None:
-        self._daemon = daemon
-        # One reader at a time, so that no number of requests can crowd out the loop.
-        self._reading = asyncio.Lock()
-        self._review: tuple[int, Review] | None = None
+class HistoryRoutes(Routes):
+    # The game that was last stepped through.
+    _review: "Review | None" = None
 
-    def routes(self) -> list[BaseRoute]:
-        return [
-            Route("/api/games", self.games),
-            Route("/api/games/{game}/record", self.record),
-            Route("/api/games/{game}/steps/{step}", self.step),
-        ]
+    @route("GET /api/games")
+    async def games(self, request: Request) -> Json:
+        skip = _number("skip", request.query_params.get("skip", "0"))
+        async with self.one_at_a_time:
+            return await asyncio.to_thread(self._lists, skip)
 
-    async def games(self, request: Request) -> Response:
-        skip = _number(request, "skip")
-        async with self._reading:
-            return Answer(await asyncio.to_thread(self._lists, skip))
-
-    async def record(self, request: Request) -> Response:
-        async with self._reading:
-            saved = await self._one(_number(request, "game"))
+    @route("GET /api/games/{game}/record")
+    async def record(self, game: str) -> Response:
+        async with self.one_at_a_time:
+            saved = await self._one(_number("game", game))
         if saved.mode not in installed().recorded or "record" not in saved.data:
             raise HttpError(404, _UNREADABLE)
-        name = f'attachment; filename="{saved.mode}-{saved.id}.json"'
-        return Answer(saved.data["record"], headers={"Content-Disposition": name})
+        text = as_json(saved.data["record"])
+        return download(text.encode(), f"{saved.mode}-{saved.id}.json", "application/json")
 
-    async def step(self, request: Request) -> Response:
-        number, step = _number(request, "game"), _number(request, "step")
-        async with self._reading:
-            if self._review is None or self._review[0] != number:
-                saved = await self._one(number)
-                self._review = number, await _read(partial(Review, saved, self._daemon.config))
-            review = self._review[1]
-            if step > review.steps:
+    @route("GET /api/games/{game}/steps/{step}")
+    async def step(self, game: str, step: str) -> Response:
+        game_id, number = _number("game", game), _number("step", step)
+        async with self.one_at_a_time:
+            review = self._review
+            if review is None or review.id != game_id:
+                saved = await self._one(game_id)
+                review = self._review = await _read(partial(Review, saved, self.daemon.config))
+            if number > review.steps:
                 raise HTTPException(404, f"This game has steps 0 to {review.steps}.")
-            return await _read(lambda: Answer(review.at(step)))
+            return await _read(lambda: Answer(review.at(number)))
 
     async def _one(self, number: int) -> SavedGame:
-        if found := await asyncio.to_thread(self._daemon.store.history, "finished", number):
+        if found := await asyncio.to_thread(self.daemon.store.history, "finished", number):
             return found[0]
         raise HttpError(404, say("There is no finished game with that number."))
 
     def _lists(self, skip: int) -> Json:
         lists: Json = {"games": [], "replaced": [], "unreadable": {}, "next": {}}
-        history, page = self._daemon.store.history, slice(skip, skip + PAGE_GAMES + 1)
+        history, page = self.daemon.store.history, slice(skip, skip + PAGE_GAMES + 1)
         for name, status in _LISTS.items():
             games, lines = history(status, part=page), lists[name]
             for saved in games[:PAGE_GAMES]:
@@ -107,11 +99,11 @@ class HistoryRoutes:
         return {
             "id": saved.id,
             "game": record["game"],
-            "board": self._daemon.config.board_playing(record["game"]),
+            "board": self.daemon.config.board_playing(record["game"]),
             "title": find_game(record["game"]).title,
             "saved_at": saved.saved_at,
             "steps": len(record["actions"]),
-            "seats": _seats(saved, self._daemon.config),
+            "seats": _seats(saved, self.daemon.config),
         }
 
 
@@ -135,8 +127,7 @@ def _winners(record: str) -> list[int]:
     return list(Record.from_json(json.loads(record)).last_state().winners or ())
 
 
-def _number(request: Request, name: str) -> int:
-    text = request.path_params.get(name) or request.query_params.get(name, "0")
+def _number(name: str, text: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) < 10):
         raise HTTPException(404, f"Give the {name} as a number, such as 1.")
     return int(text)
@@ -147,7 +138,7 @@ class Review:
 
     def __init__(self, saved: SavedGame, config: Config) -> None:
         record = Record.from_json(saved.data["record"])
-        self.steps = len(record.actions)
+        self.id, self.steps = saved.id, len(record.actions)
         self._actions, self._states = record.actions, list(record.states())
         self._game, self._seats = find_game(record.game), _seats(saved, config)
         # A table of its own, only to put each action into words.

@@ -6,6 +6,7 @@ so nothing queues behind a slow one.
 
 import asyncio
 from contextlib import suppress
+from typing import Literal
 
 from starlette.exceptions import HTTPException
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -19,11 +20,16 @@ from luxhw.messages import say_count
 from luxhw.web import quotas
 from luxhw.web.access import Caller
 from luxhw.web.answers import HttpError, language, to_json
-from luxhw.web.bodies import SocketMessage, parse
+from luxhw.web.bodies import Body, parse
 
 FRAME_S = 1 / 30
 # WebSocket close codes.
 BROKE_A_RULE = 1008
+
+
+class SocketMessage(Body):
+    type: Literal["down", "up", "ping"]
+    key: str = ""
 
 
 class LiveBoard:

@@ -1,12 +1,13 @@
-"""The routes of the status and the settings."""
+"""The routes of the status, the settings, and the progress that games keep."""
 
 import asyncio
+from typing import Annotated
 
+from pydantic import Field
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import BaseRoute, Route
 
-from luxhw.board.saved_games import SEATING
+from luxhw.board.saved_games import SEATING, Kept
 from luxhw.config.effects import preferences
 from luxhw.daemon.daemon import Daemon
 from luxhw.engine.installed import installed
@@ -17,28 +18,19 @@ from luxhw.fields import AT_ONCE
 from luxhw.messages import say
 from luxhw.parents.rights import is_parents
 from luxhw.store.known import SETUP
-from luxhw.web import bodies
 from luxhw.web.access import COOKIE, set_cookie
 from luxhw.web.answers import Answer, language
+from luxhw.web.routing import Routes, route
 
 
-class ParentRoutes:
-    def __init__(self, daemon: Daemon) -> None:
-        self._daemon = daemon
-
-    def routes(self) -> list[BaseRoute]:
-        return [
-            Route("/api/status", self.status),
-            Route("/api/settings", self.settings, methods=["GET", "POST"]),
-            Route("/api/settings/games", self.game_settings),
-        ]
-
-    async def status(self, request: Request) -> Response:
-        has_pin = await asyncio.to_thread(self._daemon.services.limits.has_pin)
-        status = self._daemon.status()
-        status |= {"pin": has_pin, "setup_due": _setup_is_due(self._daemon)}
+class ParentRoutes(Routes):
+    @route("GET /api/status")
+    async def status(self, request: Request) -> Answer:
+        has_pin = await asyncio.to_thread(self.daemon.services.limits.has_pin)
+        status = self.daemon.status()
+        status |= {"pin": has_pin, "setup_due": _setup_is_due(self.daemon)}
         status["parent"] = is_parents(request.scope["caller"].device)
-        status["machine_clock"] = self._daemon.services.limits.clock() is not None
+        status["machine_clock"] = self.daemon.services.limits.clock() is not None
         for name, board in status["boards"].items():
             board["title"] = board_title(name)
         response = Answer(status | {"language": language.get(), "languages": languages()})
@@ -46,17 +38,35 @@ class ParentRoutes:
             set_cookie(response, request.cookies[COOKIE])
         return response
 
-    async def settings(self, request: Request) -> Response:
-        settings = self._daemon.settings
-        if request.method == "POST":
-            change = await bodies.read(request, bodies.SettingChange)
-            if change.key == "play.language":  # the speaker would parse its catalogue on the loop
-                await asyncio.to_thread(translations, known_language(str(change.value)) or "en")
-            settings.change({change.key: change.value})
-        return Answer(settings.values())
+    @route("GET /api/settings")
+    async def state(self, request: Request) -> Json:
+        return self.daemon.settings.values()
 
-    async def game_settings(self, request: Request) -> Response:
-        return Answer(controls())
+    @route("POST /api/settings")
+    async def change(
+        self,
+        *,
+        key: Annotated[str, Field(max_length=60)],
+        value: bool | float | str | tuple[str, ...],
+    ) -> None:
+        if key == "play.language":  # the speaker would parse its catalogue on the loop
+            await asyncio.to_thread(translations, known_language(str(value)) or "en")
+        self.daemon.settings.change({key: value})
+
+    @route("GET /api/settings/games")
+    async def game_settings(self) -> list[Json]:
+        return controls()
+
+    @route("GET /api/progress", "DELETE /api/progress/{mode}")
+    async def progress(self, mode: str | None = None) -> Json:
+        """The modes that keep a best score or a story, after starting `mode` anew."""
+        titles = {m.id: m.title for game in installed().games.values() for m in game.modes()}
+        if mode:
+            if mode not in titles:
+                raise HTTPException(404, f"There is no such mode. Use {', '.join(titles)}.")
+            Kept(self.daemon.store, mode).clear()
+        keeping = [name for name in titles if Kept(self.daemon.store, name)]
+        return {"modes": [{"mode": name, "title": titles[name]} for name in keeping]}
 
 
 def _setup_is_due(daemon: Daemon) -> bool:

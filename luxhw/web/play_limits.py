@@ -5,92 +5,69 @@ from typing import Annotated
 
 from pydantic import Field, ValidationError
 from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import BaseRoute, Route
 
-from luxhw.daemon.daemon import Daemon
+from luxhw.engine.rules import Json
 from luxhw.errors import LuxError
-from luxhw.parents.limit_settings import LimitSettings, Minutes, TimeOfDay, Zone, is_zone
+from luxhw.parents.limit_settings import (
+    LimitFields,
+    LimitSettings,
+    Minutes,
+    is_zone,
+)
+from luxhw.parents.play_limits import PlayLimits
 from luxhw.web import bodies
-from luxhw.web.answers import Answer
+from luxhw.web.routing import Routes, route
+
+# The caller's clock, in seconds since 1970. Milliseconds are out of range.
+Now = Annotated[float, Field(ge=1e9, le=1e10)] | None
 
 
-class Timed(bodies.Body):
-    # The caller's clock, in seconds since 1970. Milliseconds are out of range.
-    now: Annotated[float, Field(ge=1e9, le=1e10)] | None = None
-
-
-class LimitChange(Timed):
+class LimitChange(LimitFields, bodies.Body):
     """What is left out stays as it is."""
 
-    minutes: Minutes | None = None
-    bedtime: TimeOfDay | None = None
-    morning: TimeOfDay = ""
-    zone: Zone | None = None
-    night_light: bool = False
+    now: Now = None
     # A browser's own, which may be unknown. It is used only while the board has none.
     device_zone: Annotated[str, Field(max_length=60)] = ""
 
 
-class More(Timed):
-    minutes: Minutes
+class LimitRoutes(Routes):
+    @route("GET /api/limits")
+    async def state(self, request: Request) -> Json:
+        return self._up_to_date().status()
 
+    @route("POST /api/limits")
+    async def change(self, body: LimitChange) -> None:
+        values = self.daemon.services.limits.settings.model_dump()
+        if values["zone"] is None and is_zone(body.device_zone):
+            values["zone"] = body.device_zone
+        values |= body.model_dump(exclude_unset=True, exclude={"now", "device_zone"})
+        try:
+            settings = LimitSettings(**values)
+        except ValidationError as error:
+            raise LuxError(error.errors()[0]["ctx"]["error"].args[0]) from None
+        self._up_to_date(body.now).change(settings)
 
-class LimitRoutes:
-    def __init__(self, daemon: Daemon) -> None:
-        self._runners, self._limits = daemon.runners, daemon.services.limits
+    @route("POST /api/limits/more")
+    async def more(self, *, now: Now = None, minutes: Minutes) -> None:
+        self._up_to_date(now).grant(minutes * 60)
 
-    def routes(self) -> list[BaseRoute]:
-        return [
-            Route("/api/limits", self.limits, methods=["GET", "POST"]),
-            Route("/api/limits/more", self.more, methods=["POST"]),
-            Route("/api/limits/new-day", self.new_day, methods=["POST"]),
-            Route("/api/clock", self.clock, methods=["POST"]),
-        ]
+    @route("POST /api/limits/new-day")
+    async def new_day(self) -> None:
+        self._up_to_date().begin_day()
 
-    async def limits(self, request: Request) -> Response:
-        if request.method == "POST":
-            body = await bodies.read(request, LimitChange)
-            values = self._limits.settings.model_dump()
-            if values["zone"] is None and is_zone(body.device_zone):
-                values["zone"] = body.device_zone
-            values |= body.model_dump(exclude_unset=True, exclude={"now", "device_zone"})
-            try:
-                settings = LimitSettings(**values)
-            except ValidationError as error:
-                raise LuxError(error.errors()[0]["ctx"]["error"].args[0]) from None
-            self._catch_up(body.now)
-            self._limits.change(settings)
-        return self._answer()
-
-    async def more(self, request: Request) -> Response:
-        body = await bodies.read(request, More)
-        self._catch_up(body.now)
-        self._limits.grant(body.minutes * 60)
-        return self._answer()
-
-    async def new_day(self, request: Request) -> Response:
-        self._catch_up()
-        self._limits.begin_day()
-        return self._answer()
-
-    async def clock(self, request: Request) -> Response:
+    @route("POST /api/clock")
+    async def clock(self, request: Request, *, now: Now = None) -> None:
         """Takes the time from a parent's page as it opens. The Pi's own browser knows no better."""
-        told, device = (await bodies.read(request, Timed)).now, request.scope["caller"].device
-        if told and device and device.parent:
+        device = request.scope["caller"].device
+        if now and device and device.parent:
             # A PIN says that children use this device too, and they could change its clock.
-            shared = await asyncio.to_thread(self._limits.has_pin)
-            self._catch_up()
-            self._limits.tell_time(told, unless_known=shared)
-        return self._answer()
+            shared = await asyncio.to_thread(self.daemon.services.limits.has_pin)
+            self._up_to_date().tell_time(now, unless_known=shared)
 
-    def _catch_up(self, told: float | None = None) -> None:
-        """Counts the play up to now."""
-        for runner in self._runners.values():
+    def _up_to_date(self, told: float | None = None) -> PlayLimits:
+        """The limits, with the play counted up to now, and any time that the caller `told`."""
+        for runner in self.daemon.runners.values():
             runner.refresh()
         if told:
-            self._limits.tell_time(told)
-
-    def _answer(self) -> Response:
-        self._catch_up()
-        return Answer(self._limits.status())
+            self.daemon.services.limits.tell_time(told)
+        return self.daemon.services.limits

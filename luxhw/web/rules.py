@@ -3,32 +3,24 @@
 from contextlib import suppress
 from random import Random
 
-from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Route
-
-from luxhw.config.model import BOARDS, Config, modes_on
+from luxhw.config.model import BOARDS, modes_on
 from luxhw.daemon.daemon import Daemon
 from luxhw.engine.game import Mode
 from luxhw.engine.guard import GameFault, Guard, check_showable
 from luxhw.engine.rules import Json
 from luxhw.engine.table import Table
-from luxhw.web.answers import Answer
+from luxhw.web.routing import Routes, route
 
 
-def rules_route(daemon: Daemon) -> Route:
-    async def rules(request: Request) -> Response:
-        config = daemon.config
-        modes = [
-            _describe(mode, config, board, daemon) for board in BOARDS for mode in modes_on(board)
-        ]
-        return Answer({"modes": modes})
-
-    return Route("/api/rules", rules)
+class RulesRoutes(Routes):
+    @route("GET /api/rules")
+    async def rules(self) -> Json:
+        modes = [(mode, board) for board in BOARDS for mode in modes_on(board)]
+        return {"modes": [_describe(mode, board, self.daemon) for mode, board in modes]}
 
 
-def _describe(mode: Mode, config: Config, board: str, daemon: Daemon) -> Json:
-    context = config.context(board, Random(0))
+def _describe(mode: Mode, board: str, daemon: Daemon) -> Json:
+    context = daemon.config.context(board, Random(0))
     topics = mode.rules(context)
     for runner in daemon.runners.values():
         table = runner.board.game

@@ -6,9 +6,8 @@ from pkgutil import resolve_name
 
 import anyio
 from starlette.exceptions import HTTPException
-from starlette.middleware import Middleware
 from starlette.routing import Route, Router
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from luxhw.daemon.daemon import Daemon
 from luxhw.parents.pairing import Devices
@@ -21,11 +20,8 @@ from luxhw.web.hosts import machine_name
 from luxhw.web.listener import listen
 from luxhw.web.live import LiveBoard
 from luxhw.web.parents import ParentRoutes
-from luxhw.web.pin import PinRoutes
 from luxhw.web.play_limits import LimitRoutes
-from luxhw.web.progress import progress_routes
-from luxhw.web.quotas import RateLimiter
-from luxhw.web.rules import rules_route
+from luxhw.web.rules import RulesRoutes
 from luxhw.web.wifi import WifiRoutes
 
 
@@ -51,16 +47,13 @@ def make_app(daemon: Daemon) -> ASGIApp:
     if daemon.config.web.network == "home":
         daemon.services.pairing = devices
     boards = {name: LiveBoard(runner) for name, runner in daemon.runners.items()}
-    pin = PinRoutes(Rights(daemon.store, clock), devices)
-    wifi = WifiRoutes(daemon)
+    rights, wifi = Rights(daemon.store, clock), WifiRoutes(daemon)
     routes = [
-        *BoardRoutes(boards).routes(),
+        *BoardRoutes(daemon, boards).routes(),
         *ParentRoutes(daemon).routes(),
-        *DeviceRoutes(devices, daemon.config.web.network, boards).routes(),
-        *pin.routes(),
+        *DeviceRoutes(daemon, devices, rights, boards).routes(),
         *LimitRoutes(daemon).routes(),
-        rules_route(daemon),
-        *progress_routes(daemon.store),
+        *RulesRoutes(daemon).routes(),
         *wifi.routes(),
         *_LazyRoutes("health:HealthRoutes", daemon).under("health", "setup/report"),
         *_LazyRoutes("backup:BackupRoutes", daemon).under("backup", "restore"),
@@ -69,31 +62,8 @@ def make_app(daemon: Daemon) -> ASGIApp:
         *_LazyRoutes("sound:SoundRoutes", daemon).under("sound"),
         *files.routes(),
     ]
-
-    def signalling(app: ASGIApp) -> ASGIApp:
-        """Has the boards show what a request changed, before it is answered."""
-
-        async def handle(scope: Scope, receive: Receive, send: Send) -> None:
-            async def signal_then_send(message: Message) -> None:
-                if message["type"] == "http.response.start" and scope["method"] != "GET":
-                    daemon.services.changed()
-                    await asyncio.sleep(0)
-                await send(message)
-
-            await app(scope, receive, signal_then_send)
-
-        return handle
-
-    router = Router(
-        routes,
-        redirect_slashes=False,
-        default=_no_route,
-        middleware=[Middleware(wifi.noting_visits), Middleware(pin.guard), Middleware(signalling)],
-    )
-    rates = RateLimiter(clock)
-    return AccessControl(
-        router, daemon.config.web, devices, rates, lambda: daemon.config.play.language
-    )
+    router = Router(routes, redirect_slashes=False, default=_no_route)
+    return AccessControl(router, daemon, devices, rights, wifi.hotspot)
 
 
 class _LazyRoutes:

@@ -16,7 +16,6 @@ from pydantic import Field
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import BaseRoute, Route
 
 from luxhw.board.screens import Screen
 from luxhw.config.build import ConfigError
@@ -34,7 +33,8 @@ from luxhw.messages import Message, say, sentences, verbatim
 from luxhw.store import Note
 from luxhw.store.known import CHANGES, SETUP
 from luxhw.web import bodies, setup_devices
-from luxhw.web.answers import Answer, language
+from luxhw.web.answers import download, language
+from luxhw.web.routing import Routes, route
 from luxhw.web.setup_checks import KeysCheck, LightsCheck, LightsScreen, LoadCheck
 
 log = logging.getLogger(__name__)
@@ -48,162 +48,141 @@ DIM_MILLIAMPS = 3
 FAILED = Note[list[str]]("setup.failed", list[str], [], backed_up=False)
 
 
-class OfBoard(bodies.Body):
-    board: str
-
-
-class Size(OfBoard):
+class Size(bodies.Body):
     """What is left out stays as it is, so these defaults are never used."""
 
+    board: str
     width: Annotated[int, Field(ge=1, le=32)] = 16
     height: Annotated[int, Field(ge=1, le=32)] = 16
     lights_per_cell: Annotated[int, Field(ge=1, le=4)] = 1
     pitch_mm: Annotated[float, Field(ge=2, le=100)] = 10
 
 
-class Answers(OfBoard):
-    # All so far, so that a step back is one fewer, and a request that is sent twice does no harm.
-    answers: tuple[str, ...] = ()
-
-
-class Keys(OfBoard):
-    do: Literal["start", "skip", "mend"] = "start"
-
-
-class Heard(bodies.Body):
-    heard: bool
-
-
-class Speaker(bodies.Body):
-    device: str
-    keep: bool = False
-
-
-class Arena(bodies.Body):
-    port: Annotated[str, Field(pattern=r"^/[ -~]{1,200}$")]
-
-
-class Kit(bodies.Body):
-    paper: Literal["a4", "letter"] = "a4"
-
-
-class SetupRoutes:
+class SetupRoutes(Routes):
     def __init__(self, daemon: Daemon) -> None:
-        self._daemon, self._loop = daemon, asyncio.get_running_loop()
+        super().__init__(daemon)
+        self._loop = asyncio.get_running_loop()
         self._check: LightsCheck | LoadCheck | KeysCheck | None = None
         self._borrowed: tuple[Runner, Screen] | None = None
         self._answered_at = 0.0
         self._timer: asyncio.TimerHandle | None = None
-        self._searching, self._making_kit = asyncio.Lock(), asyncio.Lock()
+        self._making_kit = asyncio.Lock()
 
-    def routes(self) -> list[BaseRoute]:
-        steps = {"colours": self.lights, "wiring": self.lights, "size": self.size}
-        steps |= {"load": self.load, "heard": self.heard}
-        steps |= {"keys": self.keys, "tune": self.tune, "kit": self.kit, "done": self.done}
-        steps |= {"speaker": self.speaker, "arena": self.arena}
-        return [
-            Route("/api/setup", self.state, methods=["GET", "DELETE"]),
-            *(Route(f"/api/setup/{name}", step, methods=["POST"]) for name, step in steps.items()),
-        ]
+    @route("GET /api/setup")
+    async def state(self, request: Request) -> Json:
+        self._note_result()
+        daemon, check, now = self.daemon, self._check, self._loop.time()
+        if self._timer:
+            self._timer.cancel()
+        if self._has_board():
+            until = min(now + PAGE_GONE_S, self._answered_at + NOBODY_THERE_S)
+            self._timer = self._loop.call_at(until, self._give_back)
+        return {
+            "restarting": daemon.between_runs is not None,
+            "boards": {name: self._board(name) for name in daemon.runners},
+            "check": check
+            and {"board": check.board, "kind": check.kind, "showing": self._has_board()}
+            | check.report(),
+            "failed": daemon.store.get(FAILED),
+            "needs_root": list(self._needs_root()),
+            "speakers": setup_devices.speakers(daemon.config),
+        }
 
-    async def state(self, request: Request) -> Response:
-        if request.method == "DELETE":
-            self._note_result()
-            self._give_back()
-            self._check = None
-        return self._answer()
+    @route("DELETE /api/setup")
+    async def end_check(self) -> None:
+        self._note_result()
+        self._give_back()
+        self._check = None
 
-    async def size(self, request: Request) -> Response:
-        size = await bodies.read(request, Size)
-        matrix = self._daemon.config.matrix(self._runner(size).board.name)
-        sent = size.model_dump(exclude_unset=True, exclude={"board"})
+    @route("POST /api/setup/size")
+    async def size(self, body: Size) -> None:
+        matrix = self.daemon.config.matrix(self._runner(body.board).board.name)
+        sent = body.model_dump(exclude_unset=True, exclude={"board"})
         new = {key: value for key, value in sent.items() if value != getattr(matrix, key)}
         if new.keys() & {"width", "height"}:
             if matrix.index_map:
                 raise Refused(self._with_root(say("The config's index_map fixes the size.")))
             # With fewer lights, the whole current limit would pass through fewer real fuses.
-            in_file, sides = self._daemon.settings.source.in_file, ("width", "height")
-            wired = prod(float(in_file(f"{size.board}.leds.{side}") or 16) for side in sides)
+            in_file, sides = self.daemon.settings.source.in_file, ("width", "height")
+            wired = prod(float(in_file(f"{body.board}.leds.{side}") or 16) for side in sides)
             wanted = prod(new.get(side, getattr(matrix, side)) for side in sides)
             if Fuses(matrix).feeds > 1 and wanted < wired:
                 raise Refused(self._with_root(say("Fewer lights need a lower max_milliamps.")))
             panels = (key for key in WIRING_SETTINGS if key.startswith("panel"))
             new |= dict.fromkeys(panels)  # they would not fit the new size
-        await self._apply({f"{size.board}.leds.{key}": value for key, value in new.items()})
-        return self._answer()
+        await self._apply({f"{body.board}.leds.{key}": value for key, value in new.items()})
 
-    async def lights(self, request: Request) -> Response:
-        body, kind = await bodies.read(request, Answers), request.scope["path"].rpartition("/")[2]
-        async with self._searching:
-            runner, check, config = self._runner(body), self._check, self._daemon.config
-            if kind == "colours" and _is_wled(config.matrix(body.board)):
+    @route("POST /api/setup/colours", "POST /api/setup/wiring")
+    async def lights(self, request: Request, *, board: str, answers: tuple[str, ...] = ()) -> None:
+        """Takes all `answers` so far: a step back is one fewer, and sending twice does no harm."""
+        kind = request.scope["path"].rpartition("/")[2]
+        async with self.one_at_a_time:
+            runner, check, config = self._runner(board), self._check, self.daemon.config
+            if kind == "colours" and _is_wled(config.matrix(board)):
                 raise HTTPException(400, "WLED has its own setting for the colour order.")
             if not (
                 isinstance(check, LightsCheck)
-                and (check.board, check.kind) == (body.board, kind)
-                and tuple(check.answers) == body.answers[: len(check.answers)]
+                and (check.board, check.kind) == (board, kind)
+                and tuple(check.answers) == answers[: len(check.answers)]
             ):
-                check = LightsCheck(body.board, kind, config)
-            await asyncio.to_thread(check.take, body.answers[len(check.answers) :])
-            self._give_back(unless=runner if check.question else None)
+                check = LightsCheck(board, kind, config)
+            await asyncio.to_thread(check.take, answers[len(check.answers) :])
             if check.question:
                 self._borrow(runner, LightsScreen(runner.board.layout, check.question.wire))
-            elif check.found:
-                new = questions.changes(config.matrix(body.board), check.found)
-                await self._apply({f"{body.board}.leds.{key}": value for key, value in new.items()})
+            else:
+                self._give_back()
+            if check.found:
+                new = questions.changes(config.matrix(board), check.found)
+                await self._apply({f"{board}.leds.{key}": value for key, value in new.items()})
             self._check = check
-        return self._answer()
 
-    async def load(self, request: Request) -> Response:
-        runner = self._runner(body := await bodies.read(request, OfBoard))
-        self._give_back(unless=runner)
-        self._check = LoadCheck(body.board, self._daemon.config)
+    @route("POST /api/setup/load")
+    async def load(self, *, board: str) -> None:
+        runner = self._runner(board)
+        self._check = LoadCheck(board, self.daemon.config)
         self._borrow(runner, self._check)
-        return self._answer()
 
-    async def keys(self, request: Request) -> Response:
-        body = await bodies.read(request, Keys)
-        runner, check = self._runner(body), self._check
-        if body.do == "start":
-            self._give_back(unless=runner)
-            self._check = KeysCheck(body.board, runner.board.layout, self._daemon.config)
+    @route("POST /api/setup/keys")
+    async def keys(self, *, board: str, do: Literal["start", "skip", "mend"] = "start") -> None:
+        runner, check = self._runner(board), self._check
+        if do == "start":
+            self._check = KeysCheck(board, runner.board.layout, self.daemon.config)
             self._borrow(runner, self._check)
-        elif not (isinstance(check, KeysCheck) and check.board == body.board):
+        elif not (isinstance(check, KeysCheck) and check.board == board):
             raise Refused(say("The test has ended. Start it again."))
-        elif body.do == "mend":
+        elif do == "mend":
             await self._apply(check.mending())
         elif runner.board.screen is check and check.invited():
             self._answered_at = self._loop.time()
             check.skip(check.now)
-        return self._answer()
 
-    async def tune(self, request: Request) -> Response:
-        await setup_devices.try_speaker(self._daemon, None)
-        return self._answer()
+    @route("POST /api/setup/tune")
+    async def tune(self) -> None:
+        await setup_devices.try_speaker(self.daemon, None)
 
-    async def speaker(self, request: Request) -> Response:
-        body, config = await bodies.read(request, Speaker), self._daemon.config
-        if body.device not in setup_devices.speakers(config):
-            raise Refused(say("The speaker {device} is not there.", device=body.device[:60]))
-        if not body.keep:
-            await setup_devices.try_speaker(self._daemon, body.device)
-        elif body.device != setup_devices.speaker_in_use(config):
-            await self._apply({"sound.device": body.device})
-        return self._answer()
+    @route("POST /api/setup/speaker")
+    async def speaker(self, *, device: str, keep: bool = False) -> None:
+        config = self.daemon.config
+        if device not in setup_devices.speakers(config):
+            raise Refused(say("The speaker {device} is not there.", device=device[:60]))
+        if not keep:
+            await setup_devices.try_speaker(self.daemon, device)
+        elif device != setup_devices.speaker_in_use(config):
+            await self._apply({"sound.device": device})
 
-    async def arena(self, request: Request) -> Response:
-        setup_devices.accept_arena(self._daemon, (await bodies.read(request, Arena)).port)
-        return self._answer()
+    @route("POST /api/setup/arena")
+    async def arena(self, *, port: Annotated[str, Field(pattern=r"^/[ -~]{1,200}$")]) -> None:
+        setup_devices.accept_arena(self.daemon, port)
 
-    async def heard(self, request: Request) -> Response:
-        self._note("speaker", (await bodies.read(request, Heard)).heard)
-        return self._answer()
+    @route("POST /api/setup/heard")
+    async def heard(self, *, heard: bool) -> None:
+        self._note("speaker", heard)
 
-    async def kit(self, request: Request) -> Response:
-        paper = (await bodies.read(request, Kit)).paper
-        source = json.dumps(self._daemon.settings.source.to_json(with_preferences=True)).encode()
+    @route("POST /api/setup/kit")
+    async def kit(self, *, paper: Literal["a4", "letter"] = "a4") -> Response:
+        source = json.dumps(self.daemon.settings.source.to_json(with_preferences=True)).encode()
         command = [sys.executable, "-P", "-m", "luxhw.kit", paper, language.get()]
-        arena = self._daemon.runners.get("arena")
+        arena = self.daemon.runners.get("arena")
         command.append("arena" if arena and arena.hardware.lights.health.connected else "no-arena")
         if self._making_kit.locked():  # a small Pi has the memory for one
             raise Refused(say("The kit is being made. Wait a moment."))
@@ -216,21 +195,21 @@ class SetupRoutes:
         if maker.returncode:
             log.warning("The kit was not made: %s", reason := said.decode(errors="replace").strip())
             raise LuxError(sentences(say("The kit could not be made."), verbatim(reason[-300:])))
-        headers = {"Content-Disposition": 'attachment; filename="luxhw-kit.pdf"'}
-        return Response(pdf, headers=headers, media_type="application/pdf")
+        return download(pdf, "luxhw-kit.pdf", "application/pdf")
 
-    async def done(self, request: Request) -> Response:
-        self._daemon.store.put(SETUP, "done")
-        return self._answer()
+    @route("POST /api/setup/done")
+    async def done(self) -> None:
+        self.daemon.store.put(SETUP, "done")
 
-    def _runner(self, body: OfBoard) -> Runner:
-        runners = self._daemon.runners
-        if body.board not in runners:
+    def _runner(self, board: str) -> Runner:
+        runners = self.daemon.runners
+        if board not in runners:
             raise HTTPException(400, f"board: Use {' or '.join(runners)}.")
-        self._daemon.check_running()
-        return runners[body.board]
+        self.daemon.check_running()
+        return runners[board]
 
     def _borrow(self, runner: Runner, screen: Screen) -> None:
+        self._give_back(unless=runner)
         self._borrowed, self._answered_at = (runner, screen), self._loop.time()
         runner.board.show(screen)
         runner.board.frame = b""  # so that the lights are sent, though the picture is the same
@@ -244,7 +223,7 @@ class SetupRoutes:
 
     async def _apply(self, settings: Mapping[str, Any]) -> None:
         """Checks and stores the settings, and restarts. Games are saved, as at any stop."""
-        daemon = self._daemon
+        daemon = self.daemon
         if not settings:
             return
         if daemon.settings.fault:
@@ -274,38 +253,17 @@ class SetupRoutes:
                 self._note(f"{check.board}.{check.kind}", passed=report["done"])
 
     def _note(self, step: str, passed: bool) -> None:
-        failed = set(self._daemon.store.get(FAILED))
-        self._daemon.store.put(FAILED, sorted(failed - {step} if passed else failed | {step}))
-
-    def _answer(self) -> Response:
-        self._note_result()
-        daemon, check, now = self._daemon, self._check, self._loop.time()
-        if self._timer:
-            self._timer.cancel()
-        if self._has_board():
-            until = min(now + PAGE_GONE_S, self._answered_at + NOBODY_THERE_S)
-            self._timer = self._loop.call_at(until, self._give_back)
-        return Answer(
-            {
-                "restarting": daemon.between_runs is not None,
-                "boards": {name: self._board(name) for name in daemon.runners},
-                "check": check
-                and {"board": check.board, "kind": check.kind, "showing": self._has_board()}
-                | check.report(),
-                "failed": daemon.store.get(FAILED),
-                "needs_root": list(self._needs_root()),
-                "speakers": setup_devices.speakers(daemon.config),
-            }
-        )
+        failed = set(self.daemon.store.get(FAILED))
+        self.daemon.store.put(FAILED, sorted(failed - {step} if passed else failed | {step}))
 
     def _board(self, name: str) -> Json:
-        settings = self._daemon.config.board(name)
+        settings = self.daemon.config.board(name)
         sizes = {key: getattr(settings.leds, key) for key in Size.model_fields if key != "board"}
         return sizes | {"keys": settings.real_keys, "wled": _is_wled(settings.leds)}
 
     def _needs_root(self) -> Iterator[Json]:
         """What the page cannot do for the maker, each with the step to which it belongs."""
-        daemon, this_pi = self._daemon, model.detect()
+        daemon, this_pi = self.daemon, model.detect()
 
         def need(step: str, why: Message, command: str) -> Json:
             return {"step": step, "why": why, "command": command}
@@ -337,7 +295,7 @@ class SetupRoutes:
 
     @property
     def _edit_command(self) -> str:
-        return f"sudo nano {self._daemon.settings.source.path} && sudo systemctl restart luxhw"
+        return f"sudo nano {self.daemon.settings.source.path} && sudo systemctl restart luxhw"
 
     def _with_root(self, why: Message) -> Message:
         return sentences(why, say("That needs root: {command}", command=self._edit_command))

@@ -7,15 +7,14 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import BaseRoute, Route
 
-from luxhw.daemon.daemon import Daemon
 from luxhw.daemon.runner import WORK_REST_S
 from luxhw.engine.languages import translations
 from luxhw.sound.cues import LONGEST_S, TIMBRES, synthesise
 from luxhw.sound.samples import to_pcm, to_wav
 from luxhw.sound.voice import Voice
 from luxhw.web.answers import language
+from luxhw.web.routing import Routes, route
 
 _BLOCKS_IN_A_BURST = 4
 
@@ -28,14 +27,8 @@ class CueQuery(BaseModel):
     timbre: Annotated[str, Field(pattern=f"^({'|'.join(TIMBRES)})$")] = "bell"
 
 
-class SoundRoutes:
-    def __init__(self, daemon: Daemon) -> None:
-        self._state_dir = daemon.store.folder
-        self._synthesising = asyncio.Lock()
-
-    def routes(self) -> list[BaseRoute]:
-        return [Route("/api/sound/cue", self.cue), Route("/api/sound/line", self.line)]
-
+class SoundRoutes(Routes):
+    @route("GET /api/sound/cue")
     async def cue(self, request: Request) -> Response:
         query = request.query_params
         try:
@@ -45,7 +38,7 @@ class SoundRoutes:
             example = "Ask as in ?notes=523,784&note_s=0.13&timbre=bell"
             raise HTTPException(400, f"{problem['loc'][0]}: {problem['msg']}. {example}") from error
         pcm = bytearray()
-        async with self._synthesising:  # one at a time, and in bursts, so that no press waits
+        async with self.one_at_a_time:  # in bursts, so that no press waits
             for number, block in enumerate(synthesise(cue.notes, cue.note_s, cue.timbre)):
                 pcm += to_pcm(block)
                 if number % _BLOCKS_IN_A_BURST == 0:
@@ -53,8 +46,9 @@ class SoundRoutes:
         headers = {"Cache-Control": "private, max-age=86400"}
         return Response(to_wav(bytes(pcm)), headers=headers, media_type="audio/wav")
 
+    @route("GET /api/sound/line")
     async def line(self, request: Request) -> Response:
-        voice = Voice(self._state_dir, language.get(), translations(language.get()))
+        voice = Voice(self.daemon.store.folder, language.get(), translations(language.get()))
         file = voice.file(request.query_params.get("text", ""))
         try:
             return Response(await asyncio.to_thread(file.read_bytes), media_type="audio/wav")

@@ -3,81 +3,53 @@
 import asyncio
 
 from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import BaseRoute, Route
-from starlette.types import ASGIApp, Receive, Scope, Send
 
 from luxhw.daemon import network_manager, portal
 from luxhw.daemon.daemon import Daemon
 from luxhw.daemon.hotspot import Hotspot, can_join
 from luxhw.daemon.systemd import under_systemd
+from luxhw.engine.rules import Json
 from luxhw.errors import Refused
 from luxhw.messages import say
-from luxhw.web import bodies
-from luxhw.web.access import is_loopback
-from luxhw.web.answers import Answer
 from luxhw.web.hosts import machine_name
+from luxhw.web.routing import Routes, route
 
 
-class Join(bodies.Body):
-    name: str
-    password: str = ""
-
-
-class WifiRoutes:
+class WifiRoutes(Routes):
     def __init__(self, daemon: Daemon) -> None:
-        self._hotspot = None
+        super().__init__(daemon)
+        self.hotspot = None
         # The socket is there only if the installer was told to allow the hotspot.
         if under_systemd() and daemon.services.pairing and network_manager.SOCKET.exists():
-            self._hotspot = daemon.services.hotspot = Hotspot(daemon.store, daemon.warnings)
+            self.hotspot = daemon.services.hotspot = Hotspot(daemon.store, daemon.warnings)
             self._portal = asyncio.create_task(portal.serve(lambda: daemon.port))
 
-    def routes(self) -> list[BaseRoute]:
-        return [
-            Route("/api/wifi", self.wifi),
-            Route("/api/wifi/join", self.join, methods=["POST"]),
-            Route("/api/wifi/close", self.close, methods=["POST"]),
-        ]
-
-    def noting_visits(self, app: ASGIApp) -> ASGIApp:
-        if not (hotspot := self._hotspot):
-            return app
-
-        async def noted(scope: Scope, receive: Receive, send: Send) -> None:
-            if not is_loopback(scope["client"][0]):
-                hotspot.visited(scope["server"][0], scope["path"])
-            await app(scope, receive, send)
-
-        return noted
-
-    async def wifi(self, request: Request) -> Response:
-        hotspot = self._hotspot
+    @route("GET /api/wifi")
+    async def state(self, request: Request) -> Json:
+        hotspot = self.hotspot
         state = await hotspot.state() if hotspot else "off"
         networks = hotspot.networks if hotspot and state == "hotspot" else {}
-        return Answer(
-            {
-                "state": state,
-                "networks": [
-                    {"name": name.decode(errors="replace"), "open": "WPA" not in security}
-                    for name, security in networks.items()
-                    if can_join(security)
-                ],
-                "joining": hotspot and hotspot.joining,
-                "failure": (hotspot and hotspot.failure) or None,
-                "address": f"http://{machine_name()}.local:{request.scope['server'][1]}/",
-            }
-        )
+        return {
+            "state": state,
+            "networks": [
+                {"name": name.decode(errors="replace"), "open": "WPA" not in security}
+                for name, security in networks.items()
+                if can_join(security)
+            ],
+            "joining": hotspot and hotspot.joining,
+            "failure": (hotspot and hotspot.failure) or None,
+            "address": f"http://{machine_name()}.local:{request.scope['server'][1]}/",
+        }
 
-    async def join(self, request: Request) -> Response:
-        body = await bodies.read(request, Join)
-        await self._allowed().join(body.name, body.password)
-        return await self.wifi(request)
+    @route("POST /api/wifi/join")
+    async def join(self, *, name: str, password: str = "") -> None:
+        await self._allowed().join(name, password)
 
-    async def close(self, request: Request) -> Response:
+    @route("POST /api/wifi/close")
+    async def close(self) -> None:
         self._allowed().close()
-        return await self.wifi(request)
 
     def _allowed(self) -> Hotspot:
-        if self._hotspot is None:
+        if self.hotspot is None:
             raise Refused(say("The board has no Wi-Fi of its own. The installer can allow it."))
-        return self._hotspot
+        return self.hotspot

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from luxhw.testing import VirtualBoard
-from luxhw.web.pin import is_guarded
+from luxhw.web.access import is_guarded
 from tests.board.added import add, board_with  # noqa: F401
 from tests.web.conftest import browser, serve, visit  # noqa: F401
 

@@ -14,7 +14,6 @@ from luxhw.errors import Refused
 from luxhw.parents import codes
 from luxhw.parents.pairing import CODE_S, MAX_DEVICES, Devices
 from luxhw.store.card import CardStore
-from luxhw.web import quotas
 from luxhw.web.access import AccessControl
 from luxhw.web.hosts import HostCheck, machine_name
 from tests.daemon_process import eventually
@@ -126,19 +125,16 @@ def test_a_proxy_works_or_is_named_as_the_cause(origin, host, forwarded, says):
     ("client", "status"),
     [("2a00:0:0:1::7", 200), ("fd00::7", 200), ("fe80::7", 200), ("2a00:0:0:100::7", 403)],
 )
-def test_ipv6_lets_in_the_home_and_not_the_internet(tmp_path, client, status):
+def test_ipv6_lets_in_the_home_and_not_the_internet(home, client, status):
     """The addresses are only written into the ASGI scope."""
-    store, sent = CardStore(tmp_path), []
-    gate = AccessControl(
-        Response(), Web(network="home"), Devices(store, float), quotas.RateLimiter(float)
-    )
+    daemon, sent = home.daemon, []
+    gate = AccessControl(Response(), daemon, Devices(daemon.store, float), None, None)
     scope = {"type": "http", "path": "/", "query_string": b"", "headers": [(b"host", b"[2a00::1]")]}
 
     async def send(message):
         sent.append(message)
 
     asyncio.run(gate(scope | {"client": (client, 1), "server": ("2a00::1", 80)}, None, send))
-    store.close()
     assert sent[0]["status"] == status
 
 

@@ -15,12 +15,12 @@ from luxhw.parents.denied import Denied
 from luxhw.parents.pairing import Device
 from luxhw.parents.rights import Rights
 from luxhw.store.card import CardStore
-from luxhw.web.pin import is_guarded
+from luxhw.web.access import is_guarded
 from tests.web.served import TABLET
 
 HOME = '[web]\nnetwork = "home"'
 PIN = "73915284"
-# What a child may do with a PIN set. Any other route must be in the table of luxhw/web/pin.py.
+# What a child may do with a PIN set. Any other route must be in the table of luxhw/web/access.py.
 OPEN = {
     "GET": "status health settings settings/games devices limits rules sound/cue sound/line games "
     "games/_/record games/_/steps/_ boards/_/frame boards/_/view boards/_/modes progress",
