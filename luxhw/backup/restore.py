@@ -160,7 +160,7 @@ def _replacing(
         with ExitStack() as exits:
             if not state_dir.exists():
                 state_dir.mkdir(0o750, parents=True)
-            exits.callback(lock_folder(state_dir))
+            exits.enter_context(lock_folder(state_dir))
             staging.finish_or_roll_back(state_dir)
             (state_dir / STAGING).mkdir(0o700)
             exits.callback(staging.finish_or_roll_back, state_dir)

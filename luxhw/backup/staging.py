@@ -85,12 +85,8 @@ def finish_or_roll_back(state_dir: Path) -> None:
 
 def recover(state_dir: Path) -> None:
     """At a start, after the plug was pulled on a restore."""
-    with suppress(OSError):  # a bad card, which the store reports
-        unlock = lock_folder(state_dir)
-        try:
-            finish_or_roll_back(state_dir)
-        finally:
-            unlock()
+    with suppress(OSError), lock_folder(state_dir):  # the store reports a bad card
+        finish_or_roll_back(state_dir)
 
 
 def _committed(folder: Path) -> list[str] | None:

@@ -3,8 +3,7 @@
 import logging
 import sqlite3
 import threading
-from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -48,7 +47,7 @@ class CardStore(Store):
         # The notes that were put before the card could be read.
         self._early: dict[str, Note[Any]] = {}
         self._database: Database | None = None
-        self._unlock: Callable[[], None] | None = None
+        self._folder_lock: ExitStack | None = None
         self._changed = threading.Condition()
         self._queued = self._attempted = 0
         if before and before.failure:
@@ -148,9 +147,8 @@ class CardStore(Store):
             self._closing = True
             self._queue()  # one more try for whatever a full card refused
         self._writer.join(10)
-        if self._unlock:
-            self._unlock()
-            self._unlock = None
+        if self._folder_lock:
+            self._folder_lock.close()
 
     def _queue(self) -> None:
         with self._changed:
@@ -214,7 +212,7 @@ class CardStore(Store):
     def _connect(self, whole: bool = False) -> Database:
         """At the start, and after each failure: a file that was opened read-only stays so."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        self._unlock = self._unlock or lock_folder(self.folder)
+        self._folder_lock = self._folder_lock or lock_folder(self.folder)
         path = self.folder / database.FILE_NAME
         if not path.exists():  # made in one step, so that an empty file is always a damaged one
             database.rewrite(path, Contents())

@@ -2,20 +2,19 @@
 
 import os
 import sqlite3
-from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 
 from luxhw.errors import LuxError
 from luxhw.store import database
 
 
-def lock_folder(folder: Path) -> Callable[[], None]:
-    """Keeps a second daemon out, until this process ends or calls what is returned."""
+def lock_folder(folder: Path) -> ExitStack:
+    """Keeps a second daemon out, until this process ends or closes what is returned."""
     try:
-        try:
-            return _lock_the_folder_itself(folder)
-        except ImportError:  # Windows
-            return _lock_a_file(folder / "luxhw.lock")
+        with ExitStack() as held:
+            _lock(folder, held)
+            return held.pop_all()
     except PermissionError:
         raise LuxError(
             f"{folder} belongs to another user, most likely the service. Stop that (sudo "
@@ -28,24 +27,18 @@ def lock_folder(folder: Path) -> Callable[[], None]:
         ) from None
 
 
-def _lock_the_folder_itself(folder: Path) -> Callable[[], None]:
-    """Locks the folder, not a file in it, so it works on a read-only card too."""
-    import fcntl
-
-    handle = os.open(folder, os.O_RDONLY)
+def _lock(folder: Path, held: ExitStack) -> None:
+    """Locks the folder itself if it can, since that works on a read-only card too."""
     try:
+        import fcntl
+    except ImportError:  # Windows
+        file = sqlite3.connect(folder / "luxhw.lock", timeout=0, check_same_thread=False)
+        held.callback(file.close)
+        try:
+            file.execute("BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            raise BlockingIOError if database.is_busy(error) else error from None
+    else:
+        handle = os.open(folder, os.O_RDONLY)
+        held.callback(os.close, handle)
         fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError:
-        os.close(handle)
-        raise
-    return lambda: os.close(handle)
-
-
-def _lock_a_file(path: Path) -> Callable[[], None]:
-    connection = sqlite3.connect(path, timeout=0, check_same_thread=False)
-    try:
-        connection.execute("BEGIN EXCLUSIVE")
-    except sqlite3.Error as error:
-        connection.close()
-        raise BlockingIOError if database.is_busy(error) else error from None
-    return connection.close

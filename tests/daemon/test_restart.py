@@ -21,7 +21,7 @@ from luxhw.errors import LuxError
 from luxhw.store.lock import lock_folder
 
 def between():
-    lock_folder(pathlib.Path("state"))()  # fails unless the store is closed
+    lock_folder(pathlib.Path("state")).close()  # fails unless the store is closed
     {between}
 
 def start(self, start=Daemon.start):
