@@ -77,6 +77,10 @@ def test_a_guarded_route_does_nothing_without_the_pin(tablet):
     assert dim(tablet).status_code == 403
 
 
+def test_trying_the_pin_tells_nothing_more(tablet):
+    assert tablet.http.post("/api/pin/check", headers={"Luxhw-Pin": PIN}).json() == {}
+
+
 def test_a_script_on_the_pi_needs_no_pin_but_a_browser_there_does(tablet):
     tablet.client = None
     assert dim(tablet).is_success
