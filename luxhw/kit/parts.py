@@ -166,50 +166,32 @@ def tile(
     """Spreads a drawing over sheets at true scale, row by row, cutting only at these places."""
     xs = even_cuts(across, room.width - 2 * _GUTTER_MM)
     ys = even_cuts(down, room.height - HEADING_MM - ruler * _RULER_ROOM_MM - 2 * _GUTTER_MM)
-    return [
-        partial(_sheet, draw, ruler, xs, ys, column, row)
-        for row in range(len(ys) - 1)
-        for column in range(len(xs) - 1)
-    ]
+    columns, rows = len(xs) - 1, len(ys) - 1
 
-
-def _sheet(
-    draw: Callable[[Pen, Window], None],
-    ruler: bool,
-    xs: list[float],
-    ys: list[float],
-    column: int,
-    row: int,
-    pen: Pen,
-    room: Room,
-) -> None:
-    window = Window(xs[column], ys[row], xs[column + 1], ys[row + 1])
-    width, height = window.right - window.left, window.bottom - window.top
-    with pen.at((room.width - width) / 2, HEADING_MM + _GUTTER_MM):
-        with pen.within(0, 0, width, height), pen.at(-window.left, -window.top):
-            draw(pen, window)
-        pen.box(0, 0, width, height, line=CUT)
-        for along in (0.2, 0.8):
-            for joined, x, y in (
-                (row > 0, along * width, 0),
-                (row < len(ys) - 2, along * width, height),
-                (column > 0, 0, along * height),
-                (column < len(xs) - 2, width, along * height),
-            ):
-                if joined:
-                    _mark(pen, x, y)
-    if ruler:
-        _ruler(pen, 1, room.height - _RULER_ROOM_MM + 2)
-        columns, rows = len(xs) - 1, len(ys) - 1
-        if columns * rows > 1:
-            place = say(
-                "Row {y} of {rows}, column {x} of {columns}",
-                y=row + 1,
-                x=column + 1,
-                rows=rows,
-                columns=columns,
-            )
+    def sheet(column: int, row: int, pen: Pen, room: Room) -> None:
+        window = Window(xs[column], ys[row], xs[column + 1], ys[row + 1])
+        width, height = window.right - window.left, window.bottom - window.top
+        with pen.at((room.width - width) / 2, HEADING_MM + _GUTTER_MM):
+            with pen.within(0, 0, width, height), pen.at(-window.left, -window.top):
+                draw(pen, window)
+            pen.box(0, 0, width, height, line=CUT)
+            for along in (0.2, 0.8):
+                for joined, x, y in (
+                    (row > 0, along * width, 0),
+                    (row < rows - 1, along * width, height),
+                    (column > 0, 0, along * height),
+                    (column < columns - 1, width, along * height),
+                ):
+                    if joined:
+                        _mark(pen, x, y)
+        if ruler:
+            _ruler(pen, 1, room.height - _RULER_ROOM_MM + 2)
+        if ruler and columns * rows > 1:
+            place = say("Row {y} of {rows}, column {x} of {columns}")
+            place = place.filled(y=row + 1, x=column + 1, rows=rows, columns=columns)
             pen.text(place, room.width, room.height - 6, 9, BOLD, align="right", room_mm=70)
+
+    return [partial(sheet, column, row) for row in range(rows) for column in range(columns)]
 
 
 def _mark(pen: Pen, x: float, y: float) -> None:

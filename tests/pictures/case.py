@@ -19,7 +19,7 @@ from luxhw.case import layout as at
 from luxhw.case.pawns import pawns
 from luxhw.config.load import parse_config
 from luxhw.kit.document import plan_kit
-from luxhw.kit.parts import FRAME_MM, HEADING_MM, Room
+from luxhw.kit.parts import FRAME_MM, HEADING_MM, MARGIN_MM, PAPERS_MM, Room
 from luxhw.kit.pen import Pen
 from luxhw.messages import ENGLISH
 from tests.case.assembly import bought_parts, overlay, solid
@@ -106,16 +106,15 @@ def things(layout):
 def printed(layout, title):
     """The kit's overlay, on one large page, and a function that gives its colour at some points."""
     config = parse_config(f"[{layout.name}.leds]\npitch_mm = {layout.cell}")
-    parts = plan_kit(config, "a4").parts
-    part, art = next(each for each in parts if str(each[0].title).startswith(title))
     x, y = (side + FRAME_MM for side in layout.lights)
     room, pdf = Room(2 * x + 10, 2 * y + 100), BytesIO()
+    PAPERS_MM["large"] = room.width + 2 * MARGIN_MM, room.height + 2 * MARGIN_MM
+    parts = plan_kit(config, "large").parts
+    part, art = next(each for each in parts if str(each[0].title).startswith(title))
     canvas = Canvas(pdf, (room.width * mm, room.height * mm))
     canvas.transform(mm, 0, 0, -mm, 0, room.height * mm)
-    draw, _, across, down, *_ = part.pages[0].args
-    part.pages[0].func(
-        draw, False, [0, across[-1]], [0, down[-1]], 0, 0, Pen(canvas, ENGLISH, art), room
-    )
+    (draw,) = part.pages
+    draw(Pen(canvas, ENGLISH, art), room)
     canvas.save()
     page = subprocess.check_output(["pdftoppm", "-r", "130", "-"], input=pdf.getvalue())
     image, top = np.asarray(Image.open(BytesIO(page))) / 255, y + HEADING_MM + 2.5
