@@ -6,7 +6,7 @@ x runs east and y north from the middle of the lights. z runs up from the floor'
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 from math import ceil
 
 from luxhw.config.model import Config
@@ -54,8 +54,10 @@ class Sizes:
     cut_colour: str = "red"
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)
 class Layout:
+    """Every measure follows from the fields. To change one, use `dataclasses.replace`."""
+
     name: str
     columns: int
     rows: int
@@ -66,6 +68,36 @@ class Layout:
     sizes: Sizes = Sizes()
     buttons_together: bool = False
     has_switch: bool = True
+
+    def __post_init__(self) -> None:
+        sizes = self.sizes
+        self.cell = self.pitch * self.lights_per_cell
+        # Lights further apart are on strips, with bare deck between.
+        self.is_panel = self.pitch <= 12
+
+        # The north-east corner of the lights. `bolt` and `stage` give that corner too.
+        x, y = self.lights = self.columns * self.pitch / 2, self.rows * self.pitch / 2
+        # The bolts that hold the diffuser stand just outside the overlay.
+        x, y = self.bolt = x + OVERLAY_FRAME_MM + 4.5, y + OVERLAY_FRAME_MM + 4.5
+        # The raised, lit part, to the outside of its rim.
+        self.stage = x + 3 + sizes.thickness, y + 3 + sizes.thickness
+        # Their x and y: three by three behind a 16×16 panel, for the leads on its back.
+        self.lead_holes = [middles(end, round(end / 26.7) * self.is_panel) for end in self.lights]
+
+        west, south, east, north = self.box = self._box()
+        inset = sizes.thickness + 7
+        self.pillars = list(product((west + inset, east - inset), (south + inset, north - inset)))
+        self.keypad = 0, south + 20 + KEYPAD_MM[1] / 2
+        self.perfboard = -75, -_FIRST_RIB_MM - 29
+
+        # The grid's depth. A light needs about its pitch to spread.
+        self.depth = min(max(self.pitch, 10), 25)
+        # The deck is the top of the box.
+        self.deck_z = PILLAR_MM + 2 * sizes.thickness
+        self.grid_z = self.deck_z + (sizes.backing if self.is_panel else 0)
+        self.diffuser_z = self.grid_z + self.depth
+        stack = self.diffuser_z - self.deck_z + OPAL_MM + sizes.card
+        self.bolt_length = screw_length(stack + sizes.thickness + 3)
 
     def why_no_case(self) -> str:
         if self.pitch < _MIN_PITCH_MM:
@@ -83,34 +115,7 @@ class Layout:
                 "of one light to the centre of the tenth after it, in mm, and divide by 10."
             )
 
-    @property
-    def cell(self) -> float:
-        return self.pitch * self.lights_per_cell
-
-    @property
-    def is_panel(self) -> bool:
-        """Lights further apart are on strips, with bare deck between."""
-        return self.pitch <= 12
-
-    @property
-    def lights(self) -> Point:
-        """The north-east corner of the lights. `stage` and `bolt` give that corner too."""
-        return self.columns * self.pitch / 2, self.rows * self.pitch / 2
-
-    @property
-    def bolt(self) -> Point:
-        """The bolts that hold the diffuser stand just outside the overlay."""
-        x, y = self.lights
-        return x + OVERLAY_FRAME_MM + 4.5, y + OVERLAY_FRAME_MM + 4.5
-
-    @property
-    def stage(self) -> Point:
-        """The raised, lit part, to the outside of its rim."""
-        x, y = self.bolt
-        return x + 3 + self.sizes.thickness, y + 3 + self.sizes.thickness
-
-    @property
-    def box(self) -> tuple[float, float, float, float]:
+    def _box(self) -> tuple[float, float, float, float]:
         """West, south, east, north. Thicker plywood grows inward, so it needs no larger sheet."""
         x, y = self.bolt
         # Even the smallest has room for the electronics and the drawer.
@@ -139,29 +144,6 @@ class Layout:
         return xs, [-y for y in ys]
 
     @property
-    def depth(self) -> float:
-        """Of the grid. A light needs about its pitch to spread."""
-        return min(max(self.pitch, 10), 25)
-
-    @property
-    def deck_z(self) -> float:
-        """The top of the box."""
-        return PILLAR_MM + 2 * self.sizes.thickness
-
-    @property
-    def grid_z(self) -> float:
-        return self.deck_z + (self.sizes.backing if self.is_panel else 0)
-
-    @property
-    def diffuser_z(self) -> float:
-        return self.grid_z + self.depth
-
-    @property
-    def bolt_length(self) -> int:
-        stack = self.diffuser_z - self.deck_z + OPAL_MM + self.sizes.card
-        return screw_length(stack + self.sizes.thickness + 3)
-
-    @property
     def buttons(self) -> dict[str, Point]:
         if self.has_keypad:
             return {}
@@ -170,20 +152,6 @@ class Layout:
             x = y = BUTTON_STEP_MM
             mid = self.box[1] + _BUTTON_INSET_MM + y
         return {"green": (0, mid + y), "red": (-x, mid), "black": (0, mid - y), "blue": (x, mid)}
-
-    @property
-    def keypad(self) -> Point:
-        return 0, self.box[1] + 20 + KEYPAD_MM[1] / 2
-
-    @property
-    def perfboard(self) -> Point:
-        return -75, -_FIRST_RIB_MM - 29
-
-    @cached_property
-    def lead_holes(self) -> tuple[list[float], list[float]]:
-        """Their x and y: three by three behind a 16×16 panel, for the leads on its back."""
-        xs, ys = (middles(half, round(half / 26.7) * self.is_panel) for half in self.lights)
-        return xs, ys
 
     @cached_property
     def ribs(self) -> list[float]:
@@ -210,14 +178,6 @@ class Layout:
     def _blocks_leads(self, y: float) -> bool:
         reach = (LEAD_HOLE_MM + self.sizes.thickness) / 2
         return any(abs(y - hole) < reach for hole in self.lead_holes[1])
-
-    @property
-    def pillars(self) -> list[Point]:
-        west, south, east, north = self.box
-        inset = self.sizes.thickness + 7
-        return [
-            (x, y) for x in (west + inset, east - inset) for y in (south + inset, north - inset)
-        ]
 
 
 def screw_length(least: float) -> int:
