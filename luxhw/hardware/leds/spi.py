@@ -24,7 +24,7 @@ class Driver:
             self._bus.open(0, 0)
             self._bus.mode = 0
             self._bus.max_speed_hz = _HERTZ
-            self._held = held.pop_all()
+            self.close = held.pop_all().close
 
     def send(self, wire: bytes) -> None:
         for bit, symbols in enumerate(_SYMBOLS):
@@ -37,6 +37,3 @@ class Driver:
         self._bus.writebytes2(
             silence + b"\x80" * (len(self._transfer) - 2 * len(silence)) + silence
         )
-
-    def close(self) -> None:
-        self._held.close()
