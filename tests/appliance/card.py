@@ -38,6 +38,11 @@ def output(*command):
     return subprocess.run(command, capture_output=True, text=True).stdout.strip()
 
 
+def parents_code(said):
+    """The last twelve-digit code in a command's output."""
+    return re.findall(r"\d{4} \d{4} \d{4}", said)[-1].replace(" ", "")
+
+
 def pins(constraints):
     lines = re.findall(r"^([\w.-]+)==(\S+)", constraints.read_text(), re.M)
     return {canonicalize_name(name): version for name, version in lines}

@@ -16,7 +16,7 @@ from serial import Serial
 from luxhw import __version__
 from luxhw.hardware.arduino.protocol import BAUD, FIRMWARE
 from tests.appliance import wifi
-from tests.appliance.card import AS_PARENT, CLONE, INSTALL, RIG, Card, cached_root
+from tests.appliance.card import AS_PARENT, CLONE, INSTALL, RIG, Card, cached_root, parents_code
 from tests.appliance.machine import Machine, wait_for
 from tests.appliance.steps import require, take, workplace
 from tests.rigs.avr.chip import Chip
@@ -55,7 +55,7 @@ def the_installer_sets_up_a_fresh_card(card):
 
     said = card.install("--hotspot yes")
     assert "A reboot is due" in said and ".local:8080/" in said
-    card.path("/root/code").write_text("".join(re.findall(r"(\d{4}) (\d{4}) (\d{4})", said)[-1]))
+    card.path("/root/code").write_text(parents_code(said))
     assert "\ndtparam=spi=on\n" in card.path("/boot/firmware/config.txt").read_text()
     assert 'network = "home"' in card.path(CONFIG).read_text()
     assert __version__ in card.sh(f"{AS_PARENT} luxhw --version")

@@ -10,6 +10,7 @@ from luxhw.config.load import parse_config
 from luxhw.daemon.network_manager import ADDRESS, KEPT, ON_TRIAL
 from luxhw.light.colour import BLACK
 from luxhw.light.wiring import pixels_on_wire
+from tests.appliance.card import parents_code
 from tests.appliance.machine import wait_for
 from tests.wifi.digits import read_digits, read_password
 
@@ -48,7 +49,7 @@ def wifi_of_its_own_opens_with_the_password_on_the_lights(pi):
     device = _tablet(pi, "pair", {"code": read_digits(_lights(pi, max), 16)})
     pi.token = device["token"]
     assert "may only play" in _tablet(pi, "wifi")["error"]
-    code = "".join(re.findall(r"(\d{4}) (\d{4}) (\d{4})", pi.sh("luxhw pair"))[-1])
+    code = parents_code(pi.sh("luxhw pair"))
     assert _tablet(pi, "recover", {"code": code}) == {"pin": False}
     assert _tablet(pi, "wifi")["networks"] == [{"name": NAME, "open": False}]
 
