@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 from playwright.sync_api import expect
 
 from tests.daemon_process import eventually
@@ -17,7 +19,9 @@ def test_a_quick_game_is_played_on_a_phone(serve, visit):
 
 
 def test_a_parent_hides_a_game_and_allows_the_night_light(served, visit):
-    served.post("limits", bedtime="19:30", zone="Europe/Berlin").raise_for_status()
+    # The board goes by the real time of day, so the night must lie ahead.
+    bedtime, morning = (f"{(datetime.now(UTC).hour + later) % 24}:00" for later in (3, 12))
+    served.post("limits", bedtime=bedtime, morning=morning, zone="UTC").raise_for_status()
     page = (tablet := visit(served)).page
     expect(page.locator('.tile[data-mode="comets"]')).to_be_attached()
     tablet.tap("Parents")
