@@ -27,10 +27,12 @@ def luxhw(*arguments, **options):
 
 
 def eventually(condition, patience_s=60):
-    deadline = time.monotonic() + patience_s
+    """Asks less often as the wait grows, since asking takes time from whatever is awaited."""
+    began = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.01)
+        waited_s = time.monotonic() - began
+        assert waited_s < patience_s, "it never happened"
+        time.sleep(min(0.01 + waited_s / 10, 0.05))
     return result
 
 

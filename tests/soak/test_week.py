@@ -28,7 +28,9 @@ from tests.store.saved import saved_games
 DAYS = 7
 # The slice has short days with few games.
 DAY_S, GAMES_A_DAY = (24 * 3600, 12) if FULL else (1200, 1)
-CONFIG = f"{MOCK}[play]\nfps = 10\nsleep_minutes = 1\n[lightbringer]\nrounds = {10 if FULL else 1}"
+SHORT_GAMES = "[lightbringer]\nrounds = 1\n[nightlight]\nminutes = 1"
+GAMES = "[lightbringer]\nrounds = 10" if FULL else SHORT_GAMES
+CONFIG = f"{MOCK}[play]\nfps = 10\nsleep_minutes = 1\n{GAMES}"
 
 
 async def glance(clock, url):

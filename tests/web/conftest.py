@@ -45,6 +45,7 @@ def visit(browser):
     visitors = []
 
     def open_page(served, size="tablet", board="forest", **options):
+        served.few_frames = True
         visitors.append(Visitor(browser, served, size, board, **options))
         return visitors[-1]
 
@@ -79,7 +80,7 @@ def touch(request, engine, serve):
             visitor = request.getfixturevalue("visit")(served, "short phone", board, **options)
             finger = ChromiumFinger(visitor.page)
         else:
-            session = request.getfixturevalue("webkit")
+            session, served.few_frames = request.getfixturevalue("webkit"), True
             request.addfinalizer(lambda: session.post("url", json={"url": "about:blank"}))
             finger = WebKitFinger(session, f"{served.url}/#{board}")
         finger.sees(".prompt")

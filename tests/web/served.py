@@ -4,7 +4,7 @@ import asyncio
 import json
 import threading
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 
 import httpx
 from websockets.sync.client import connect
@@ -24,6 +24,8 @@ from tests.daemon_process import eventually
 PATIENCE_S = 60
 # A `speed` at which the boards' clock stands still.
 STILL = 1e-9
+# Painting every frame would cost a browser without a GPU more than most tests' own steps.
+FRAME_GAP_S = 0.25
 MOCKS = """
 [forest.leds]
 driver = "mock"
@@ -43,6 +45,9 @@ class Served:
 
     Requests seem to come from `client`, or from the address in their `test-client` header.
     """
+
+    # Whether a page gets a frame of the lights only every `FRAME_GAP_S`.
+    few_frames = False
 
     def __init__(self, folder, toml="", *, speed=1, seed=1, demo=True, port=0, new=False):
         self.folder, self.speed, self.client = folder, speed, None
@@ -73,17 +78,8 @@ class Served:
                 runner.board.context.rng.seed(seed)
                 runner._loop = _Hurried(self._loop, lambda: self.speed)
                 runner.board._clock = runner._loop.time
-            app = make_app(self.daemon)
-            routes = [r for r in app._app.routes if r.path.startswith("/api/")]
-            lazy = dict.fromkeys(r.endpoint for r in routes if hasattr(r.endpoint, "routes"))
-            self.api_routes = [r for r in routes if r.endpoint not in lazy]
-            self.api_routes += [r for group in lazy for r in group.routes()]
-
-            async def disguised(scope, receive, send):
-                client = dict(scope["headers"]).get(b"test-client", b"").decode() or self.client
-                await app(scope | {"client": (client, 1)} if client else scope, receive, send)
-
-            async with listen(disguised, "127.0.0.1", port) as port:
+            self._app = make_app(self.daemon)
+            async with listen(self._answer, "127.0.0.1", port) as port:
                 listening.set_result(port)
                 await self._stop.wait()
         except Exception as error:
@@ -92,6 +88,23 @@ class Served:
             self.daemon.stop()
             for hardware in self._boards.values():
                 hardware.close()
+
+    async def _answer(self, scope, receive, send):
+        if client := dict(scope["headers"]).get(b"test-client", b"").decode() or self.client:
+            scope = scope | {"client": (client, 1)}
+        if self.few_frames and scope["type"] == "websocket":
+            async with _few_frames(send) as send_few:
+                await self._app(scope, receive, send_few)
+        else:
+            await self._app(scope, receive, send)
+
+    @property
+    def api_routes(self):
+        """Also those that the daemon loads only at their first request."""
+        routes = [r for r in self._app._app.routes if r.path.startswith("/api/")]
+        lazy = dict.fromkeys(r.endpoint for r in routes if hasattr(r.endpoint, "routes"))
+        late = self.on("forest", lambda _: [r for group in lazy for r in group.routes()])
+        return [r for r in routes if r.endpoint not in lazy] + late
 
     def close(self):
         if self._thread.is_alive():
@@ -188,6 +201,31 @@ class Served:
             return board.services.pairing.code
 
         return self.on("forest", pick)
+
+
+@asynccontextmanager
+async def _few_frames(send):
+    """A WebSocket's `send` that drops frames, though never the last. Views pass at once."""
+    frames = asyncio.Queue()
+
+    async def send_newest():
+        with suppress(OSError, RuntimeError):  # the page has gone
+            while True:
+                await send(await frames.get())
+                await asyncio.sleep(FRAME_GAP_S)
+
+    async def send_few(message):
+        if not message.get("bytes"):
+            return await send(message)
+        if not frames.empty():
+            frames.get_nowait()
+        frames.put_nowait(message)
+
+    sending = asyncio.create_task(send_newest())
+    try:
+        yield send_few
+    finally:
+        sending.cancel()
 
 
 class _Hurried:

@@ -37,13 +37,6 @@ def chromium():
         browser.close()
 
 
-def _near(a, b):
-    return all(
-        -a[side] - 4 < a[axis] - b[axis] < b[side] + 4
-        for axis, side in (("x", "width"), ("y", "height"))
-    )
-
-
 def _timeless(view):
     """Two views of one position differ in how much of a countdown was left."""
     return view and view["play"] and view | {"play": view["play"] | {"countdown": None}}
@@ -55,7 +48,7 @@ class Visitor:
     def __init__(self, browser, served, size, board, expecting=(), motion=False):
         self.served, self.board, self.problems = served, board, []
         self._touch, self._expecting = size != "desktop", expecting
-        self._tapped = None, 0
+        self._key_tapped_at = {}
         self.width, height = SIZES[size]
         context = browser.new_context(
             viewport={"width": self.width, "height": height},
@@ -79,16 +72,14 @@ class Visitor:
         return (sheet if sheet.count() else self.page).get_by_role("button", name=name).first
 
     def tap(self, target):
-        """A tap that is meant. Near the last one, it comes after a moment's thought."""
+        """A tap that is meant: it comes after a moment's thought."""
         target = self.button(target) if isinstance(target, str) else target
-        target.scroll_into_view_if_needed()
-        box, (last, at) = target.bounding_box(), self._tapped
-        if box and last and _near(box, last):
-            self.think()
-            if target.get_attribute("data-key"):  # the board judges its keys by its own clock
-                time.sleep(max(0, at + THINK_S - time.monotonic()))
+        key = target.get_attribute("data-key")
+        self.think()
+        if key and (at := self._key_tapped_at.get(key)):  # the board goes by its own clock
+            time.sleep(max(0, at + THINK_S / max(self.served.speed, 1) - time.monotonic()))
         target.tap() if self._touch else target.click()
-        self._tapped = box, time.monotonic()
+        self._key_tapped_at[key] = time.monotonic()
 
     def think(self):
         self.page.evaluate(THINK)

@@ -20,7 +20,7 @@ CONFIG = "[forest.leds]\nwidth = 8\nheight = 8\n[arena]\nenabled = false\n[web]\
 def test_from_a_wrong_size_wiring_and_buttons_to_a_board_that_plays(pi, tmp_path):
     rig = pi()
     with DaemonProcess(tmp_path, CONFIG, env=rig.env) as daemon, chromium() as browser:
-        served = SimpleNamespace(url=f"http://127.0.0.1:{daemon.port}")
+        served = SimpleNamespace(url=f"http://127.0.0.1:{daemon.port}", speed=1)
         maker = Visitor(browser, served, "phone", "forest", expecting=OFFLINE)
         page, heading = maker.page, maker.page.locator(".setup h3")
 
