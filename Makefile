@@ -17,10 +17,10 @@ voice: $(VENV)/.run
 # Compiled first, or with PYTHONDONTWRITEBYTECODE each daemon that a test starts would do it again.
 test: $(VENV)/.test
 	$(BIN)/python -m compileall -q luxhw
-	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-quick: $(VENV)/.test
-	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not daemon" \
+	$(BIN)/pytest --numprocesses logical --dist worksteal -m "not daemon" \
 		tests/games tests/board tests/config tests/store $(ARGS)
 
 lint: $(VENV)/.lint
@@ -37,8 +37,7 @@ bench: $(VENV)/.test build/peer/.installed
 	$(BIN)/python -m tests.bench.run --peer build/peer/bin/python $(ARGS)
 
 soak: $(VENV)/.test
-	LUXHW_SOAK=full $(BIN)/pytest tests/soak tests/web/test_page_games.py --timeout 0 --capture no $(ARGS)
-	LUXHW_SOAK=full $(BIN)/pytest -m soak --numprocesses auto --dist loadfile
+	LUXHW_SOAK=full $(BIN)/pytest tests/soak --timeout 0 --capture no $(ARGS)
 
 test-appliance: $(VENV)/.test
 	$(BIN)/python -m tests.appliance.run $(ARGS)

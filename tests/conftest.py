@@ -1,10 +1,23 @@
+import gc
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.soak.size import FULL
+# The longest files start first and the quick folders last, so that no core idles at the end.
+FIRST = (
+    "tests/cli/test_flash.py",
+    "tests/rigs/pi/test_failures.py",
+    "tests/rigs/pi/test_run.py",
+    "tests/web/test_page.py",
+    "tests/web/test_page_games.py",
+    "tests/web/test_page_slips.py",
+    "tests/web/test_page_truth.py",
+)
+LAST = ("tests/board/", "tests/config/", "tests/doctor/", "tests/games/", "tests/light/")
 
+# At Python's own threshold, collecting garbage takes a twelfth of a worker's time.
+gc.set_threshold(50_000)
 # On many systems /tmp is in RAM, where the daemon rightly warns that nothing is saved.
 os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", "/var/tmp")
 settings.register_profile(
@@ -19,23 +32,20 @@ pytest.register_assert_rewrite("tests.harness")
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "soak: a slow variant, which only `make soak` runs")
     config.addinivalue_line("markers", "daemon: serves the page, so `make test-quick` skips it")
 
 
-def pytest_xdist_auto_num_workers():
-    """More than the cores, since many tests wait for a real daemon or browser."""
-    return (os.cpu_count() or 1) * 3 // 2
+def pytest_xdist_auto_num_workers(config):
+    """`auto` is more than the cores, since many tests wait for a real daemon or browser."""
+    return (os.cpu_count() or 1) + (4 if config.option.numprocesses == "auto" else 0)
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(config, items):
+def pytest_collection_modifyitems(items):
     for item in items:
         if "serve" in item.fixturenames:
             item.add_marker("daemon")
-    slow = {item for item in items if item.get_closest_marker("soak") and not FULL}
-    config.hook.pytest_deselected(items=slow)
-    items[:] = [item for item in items if item not in slow]
+    items.sort(key=lambda item: (not item.nodeid.startswith(FIRST), item.nodeid.startswith(LAST)))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -18,7 +18,6 @@ from tests.hardware.arduino.helpers import noise, until
 from tests.rigs.avr.bench import StandInChip
 from tests.rigs.avr.chip import Chip
 from tests.rigs.avr.usb import Talker, Usb, fake_devices, running_arduino
-from tests.soak.size import soak_only
 
 CH340 = 0x1A86, 0x7523
 LISTENS = probe.LISTENS
@@ -65,7 +64,6 @@ def blank(board, path, signature=None, kind=Chip):
     return Usb(kind(board, blank=True, bootloader=True, signature=signature), path)
 
 
-@pytest.mark.soak
 def test_a_named_mega_is_flashed_and_checked(tmp_path, flash):
     with blank("mega", tmp_path / "mine") as usb:
         result = flash("--board", "Mega", "--port", usb.path)
@@ -82,7 +80,6 @@ def test_a_nano_copy_with_the_old_bootloader_needs_no_options(tmp_path, usb_ids,
     assert "Nano (old bootloader)" in result.output
 
 
-@pytest.mark.soak
 def test_a_mega_copy_needs_no_options(tmp_path, usb_ids, flash):
     usb_ids["ttyUSB0"] = CH340
     with blank("mega", tmp_path / "ttyUSB0"):
@@ -93,7 +90,7 @@ def test_a_mega_copy_needs_no_options(tmp_path, usb_ids, flash):
 
 @pytest.mark.parametrize(
     ("signature", "chip", "options"),
-    [("1e9516", "ATmega328PB", []), soak_only("1e9514", "ATmega328", ["--board", "uno"])],
+    [("1e9516", "ATmega328PB", []), ("1e9514", "ATmega328", ["--board", "uno"])],
 )
 def test_a_twin_of_the_atmega328p_is_flashed(tmp_path, usb_ids, flash, signature, chip, options):
     """simavr has no ATmega328PB, so this is a 328P whose bootloader gives that signature."""
@@ -108,8 +105,8 @@ def test_a_twin_of_the_atmega328p_is_flashed(tmp_path, usb_ids, flash, signature
     ("signature", "words"),
     [
         ("1e9406", "ATmega168, which has too little memory"),
-        soak_only("1e9705", "ATmega1284P, which has no firmware"),
-        soak_only("1ea801", "chip 0x1ea801"),
+        ("1e9705", "ATmega1284P, which has no firmware"),
+        ("1ea801", "chip 0x1ea801"),
     ],
 )
 def test_another_processor_is_named_before_any_build(tmp_path, usb_ids, flash, signature, words):
@@ -121,7 +118,6 @@ def test_another_processor_is_named_before_any_build(tmp_path, usb_ids, flash, s
     assert "Building" not in result.output
 
 
-@pytest.mark.soak
 def test_an_lgt8f328p_is_found_out_by_its_clock(tmp_path, usb_ids, flash, monkeypatch):
     class Slow(Chip):
         """It passes for a 328P, but runs a 328P's sketch, and so its UART, four times too slow."""

@@ -41,6 +41,7 @@ def mixer():
 def test_every_cue_of_every_game_is_as_loud_as_the_others_carries_and_never_clicks():
     installed()
     gc.unfreeze()  # an earlier test's daemon may have hidden them
+    gc.collect()
     cues = {thing for thing in gc.get_objects() if type(thing) is Cue}
     assert len(cues) >= 5
     for cue in cues:

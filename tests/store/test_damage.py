@@ -69,11 +69,10 @@ def junk_like(value):
     "key",
     ["config", "devices", "mode.forest", "play.classic", "seating.lighthouse"],
 )
-@pytest.mark.parametrize("every", [4, pytest.param(1, marks=pytest.mark.soak)])
-def test_no_damaged_note_of_an_earlier_release_stops_a_start_or_a_game(old, key, every):
+def test_no_damaged_note_of_an_earlier_release_stops_a_start_or_a_game(old, key):
     image = (old / "luxhw.db").read_bytes()
     [(text,)] = sql(old, "SELECT value FROM notes WHERE key = ?", key)
-    for junk in ["{oops", b'"\xff"', *map(json.dumps, [*junk_like(json.loads(text))][::every])]:
+    for junk in ["{oops", b'"\xff"', *map(json.dumps, junk_like(json.loads(text)))]:
         (old / "luxhw.db").write_bytes(image)
         sql(old, "UPDATE notes SET value = ? WHERE key = ?", junk, key)
         with started(old) as store:

@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.daemon_process import eventually
-from tests.soak.size import FULL
 
 SHORT = """
 [play]
@@ -18,11 +17,7 @@ exact = false
 [lightbringer]
 rounds = 1
 """
-
-
-def sizes(usual):
-    """A whole game is slow, so only `make soak` plays it at both sizes."""
-    return pytest.mark.parametrize("size", ["phone", "tablet"] if FULL else [usual])
+BOTH_SIZES = pytest.mark.parametrize("size", ["phone", "tablet"])
 
 
 def play_out(visitor, take_turn):
@@ -39,7 +34,7 @@ def play_out(visitor, take_turn):
     return verbs
 
 
-@sizes("tablet")
+@BOTH_SIZES
 def test_luxantis(serve, visit, size):
     served = serve(SHORT, speed=300)
     visitor = visit(served, size)
@@ -85,7 +80,7 @@ def test_luxantis_with_pawns_to_drag(serve, visit):
     assert served.get(f"games/{game['id']}/steps/{game['steps']}")["state"]["winners"] == [1, 2]
 
 
-@sizes("phone")
+@BOTH_SIZES
 def test_lighthouse(serve, visit, size):
     served = serve(SHORT, speed=300)
     visitor = visit(served, size)
@@ -101,7 +96,7 @@ def test_lighthouse(serve, visit, size):
     assert {"flip", "forward"} <= play_out(visitor, take_turn)
 
 
-@sizes("phone")
+@BOTH_SIZES
 def test_light_bringer(serve, visit, size):
     served = serve(SHORT, speed=300)
     visitor = visit(served, size)

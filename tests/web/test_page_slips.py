@@ -6,7 +6,6 @@ from tests.daemon_process import eventually
 from tests.web.served import STILL, TABLET
 
 BOTH = pytest.mark.parametrize("engine", ["chromium", "webkit"])
-MORE_GAPS = [pytest.param("chromium", gap_ms, marks=pytest.mark.soak) for gap_ms in (150, 450)]
 PEOPLE = ["human", "human"]
 
 
@@ -94,7 +93,9 @@ def test_a_touch_that_began_in_another_persons_turn_does_nothing(serve, touch):
     assert finger.posts() == []
 
 
-@pytest.mark.parametrize(("engine", "gap_ms"), [("chromium", 800), ("webkit", 250), *MORE_GAPS])
+@pytest.mark.parametrize(
+    ("engine", "gap_ms"), [("chromium", 150), ("chromium", 450), ("chromium", 800), ("webkit", 250)]
+)
 def test_a_double_tap_ends_one_turn_and_the_next_person_can_end_theirs(serve, touch, gap_ms):
     served = arena(serve)
     finger = touch(served, "arena")

@@ -1,4 +1,4 @@
-"""What the page says is true now. Under `make soak`, those marked BOTH also run in WebKit."""
+"""What the page says is true now. Those marked BOTH also run in WebKit."""
 
 from io import BytesIO
 
@@ -11,9 +11,7 @@ from luxhw.store.card import CardStore
 from tests.daemon_process import eventually
 from tests.web.served import OFFLINE, STILL
 
-BOTH = pytest.mark.parametrize(
-    "engine", ["chromium", pytest.param("webkit", marks=pytest.mark.soak)]
-)
+BOTH = pytest.mark.parametrize("engine", ["chromium", "webkit"])
 SHORT = "[play]\nfps = 10\n[lighthouse]\nisle = 6\nrock = 3\nexact = false"
 
 

@@ -24,7 +24,6 @@ def wins(player, rival, games):
     return won
 
 
-@pytest.mark.soak
 def test_the_strong_bot_beats_random_play():
     assert wins("strong", "random", 10) == 10
 

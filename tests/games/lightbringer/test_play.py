@@ -307,7 +307,7 @@ def test_a_saved_game_that_no_longer_fits_says_so(arena):
         arena.load(record("abcdef.........."))
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.soak) for n in (1, 2, 3))])
+@pytest.mark.parametrize("seed", range(4))
 def test_mashing_the_keys_ends_a_game_and_breaks_nothing(make_board, seed):
     arena, rng = make_board("arena", seed=seed), Random(seed)
     arena.load(record(RICH, "shoot 1,0; end", rounds=5))

@@ -25,12 +25,11 @@ from tests.hardware.arduino.helpers import next_picture, noise, patchwork, taps
 from tests.rigs.avr.bench import Bench, Noise, StandInChip
 from tests.rigs.avr.chip import Chip
 from tests.rigs.avr.standin import DARK, WAITING_SIGN
-from tests.soak.size import soak_only
 
 RED = b"\x00\x40\x00"
 
 
-@pytest.fixture(params=["stand-in", "uno", soak_only("mega")])
+@pytest.fixture(params=["stand-in", "uno", "mega"])
 def chip(request):
     chip = StandInChip() if request.param == "stand-in" else Chip(request.param)
     yield chip

@@ -20,7 +20,6 @@ from tests.hardware.arduino.helpers import noise, patchwork, taps
 from tests.rigs.avr import build
 from tests.rigs.avr.bench import Bench
 from tests.rigs.avr.chip import Chip
-from tests.soak.size import soak_only
 
 DEAF_WHILE_LIGHTING = (
     "leds.h",
@@ -40,7 +39,7 @@ def static_ram_bytes(board):
     return int(data) + int(bss)
 
 
-@pytest.mark.parametrize("board", ["uno", soak_only("nano"), "mega"])
+@pytest.mark.parametrize("board", ["uno", "nano", "mega"])
 def test_it_builds_and_runs_on_each_board(board):
     bench = Bench(Chip(board)).connect()
     bench.link.show(noise(1))
@@ -56,7 +55,7 @@ def test_it_builds_and_runs_on_each_board(board):
     ("fqbn", "advice"),
     [
         ("arduino:avr:leonardo", "needs an ATmega328P or ATmega2560"),
-        soak_only("arduino:avr:pro:cpu=8MHzatmega328", "needs a 16 MHz board"),
+        ("arduino:avr:pro:cpu=8MHzatmega328", "needs a 16 MHz board"),
     ],
 )
 def test_an_unsupported_board_stops_the_build_with_advice(tmp_path, fqbn, advice):
@@ -80,7 +79,6 @@ def test_no_byte_is_lost_while_the_leds_are_written():
     assert chip.readings.lost_bytes == 0
 
 
-@pytest.mark.soak
 def test_the_rig_catches_firmware_that_loses_bytes_where_stock_simavr_passes_it():
     chip = Chip(change=DEAF_WHILE_LIGHTING)
     assert not answers_a_packet_sent_while_the_leds_are_written(chip)
@@ -89,7 +87,6 @@ def test_the_rig_catches_firmware_that_loses_bytes_where_stock_simavr_passes_it(
     assert answers_a_packet_sent_while_the_leds_are_written(stock)
 
 
-@pytest.mark.soak
 def test_the_rig_catches_a_pulse_that_is_one_cycle_too_long():
     bench = Bench(
         Chip(change=("leds.h", "  WAIT_4                           \\", "WAIT_4 WAIT_1 \\"))
@@ -107,7 +104,7 @@ def test_a_host_at_another_baud_is_not_understood():
     assert bench.link.identity is None
 
 
-@pytest.mark.parametrize("times_slower", [2, soak_only(4)])
+@pytest.mark.parametrize("times_slower", [2, 4])
 def test_a_board_with_a_slow_clock_sends_nothing_to_the_leds(times_slower):
     """To a slow chip, the daemon's baud rate seems that many times too fast."""
     bench = Bench(chip := Chip())

@@ -10,7 +10,6 @@ import pytest
 
 from tests.daemon_process import eventually
 from tests.rigs.pi.watching import GREEN, wake
-from tests.soak.size import soak_only
 
 # Plays each list of edges on green, in microseconds, while the loop is busy. Prints what was heard.
 LISTEN = """
@@ -176,7 +175,7 @@ with OutputDevice(5, initial_value=True, pin_factory=GpiodFactory()) as lamp:
 
 @pytest.mark.parametrize(
     ("holder", "words"),
-    [("luxhw", "systemctl stop luxhw"), soak_only("fan", "fan"), soak_only("", "overlay")],
+    [("luxhw", "systemctl stop luxhw"), ("fan", "fan"), ("", "overlay")],
 )
 def test_a_pin_in_other_hands_is_named_with_its_holder_and_the_cure(pi, run, holder, words):
     rig = pi()

@@ -12,7 +12,6 @@ from tests.daemon_process import eventually
 from tests.doctor.imitation import BOOT
 from tests.rigs.pi.terminal import Terminal
 from tests.rigs.pi.watching import GREEN, wake
-from tests.soak.size import soak_only
 
 MOVING = {"zero2": (250, 400), "3": (250, 400), "3a": (250, 400), "4": (200, 500)}
 DARK = """
@@ -39,7 +38,7 @@ def test_unguarded_a_dark_frame_would_be_full_white(pi):
 
 @pytest.mark.parametrize(
     ("model", "driver"),
-    [("4", "auto"), ("zero2", "ws281x"), ("3", "neopixel"), soak_only("3a", "auto")],
+    [("4", "auto"), ("zero2", "ws281x"), ("3", "neopixel"), ("3a", "auto")],
 )
 def test_nothing_is_sent_and_the_buttons_play_on(pi, run, model, driver):
     rig = fresh_card(pi, model)
@@ -52,7 +51,7 @@ def test_nothing_is_sent_and_the_buttons_play_on(pi, run, model, driver):
     assert not rig.transfers()
 
 
-@pytest.mark.parametrize("command", ["selftest", soak_only("calibrate")])
+@pytest.mark.parametrize("command", ["selftest", "calibrate"])
 def test_a_clock_that_is_written_but_not_booted_with_stops_the_commands(pi, tmp_path, command):
     rig = fresh_card(pi)
     setup.main([], rig.folder)
@@ -83,7 +82,7 @@ def test_the_service_goes_by_the_note_that_root_leaves_it(pi, run):
     wake(rig)
 
 
-@pytest.mark.parametrize("mhz", [soak_only(200), 333, soak_only(550)])
+@pytest.mark.parametrize("mhz", [200, 333, 550])
 def test_at_any_held_rate_the_pulses_fit_old_and_new_leds(pi, run, mhz):
     rig = pi(core_mhz=(mhz, mhz))
     run(rig)

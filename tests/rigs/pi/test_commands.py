@@ -12,7 +12,6 @@ from luxhw.light.wiring import pixels_on_wire
 from tests.daemon_process import eventually
 from tests.rigs.pi.terminal import HurriedSelftest, Terminal
 from tests.rigs.pi.watching import BLACK, BLUE, GREEN, RED
-from tests.soak.size import soak_only
 
 CONFIG = """# Our board.
 [forest.leds]
@@ -56,7 +55,7 @@ def calibrate(terminal, rig, built):
     ("model", "more", "built"),
     [
         ("4", "", {"start": "bottom-right", "along": "columns", "colour_order": "rgb"}),
-        soak_only("5", "", {"panel_width": 8, "panel_height": 8, "panel_wiring": "serpentine"}),
+        ("5", "", {"panel_width": 8, "panel_height": 8, "panel_wiring": "serpentine"}),
         ("5", "pin = 18", {"wiring": "progressive", "colour_order": "grbw"}),
     ],
 )
@@ -116,7 +115,7 @@ def test_selftest_gives_one_verdict_on_a_normally_closed_button(pi, tmp_path, co
     assert re.findall(r"(?m)^(\w+): .*normally closed", terminal.screen) == ["red"]
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, soak_only(signal.SIGHUP)])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_the_service_runs_again_however_a_command_ends(pi, tmp_path, config, number):
     rig = pi()
     (tmp_path / "sitecustomize.py").write_text("import os; os.geteuid = lambda: 0")
@@ -139,7 +138,7 @@ def test_without_root_the_service_is_left_alone_and_the_command_is_given(pi, tmp
     assert terminal.service_calls == []
 
 
-@pytest.mark.parametrize("command", ["selftest", soak_only("calibrate")])
+@pytest.mark.parametrize("command", ["selftest", "calibrate"])
 def test_a_daemon_run_by_hand_keeps_its_lights(pi, run, tmp_path, config, command):
     rig = pi()
     daemon = run(rig, "[web]\nport = 0")

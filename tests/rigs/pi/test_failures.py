@@ -7,7 +7,6 @@ import pytest
 
 from tests.daemon_process import eventually
 from tests.rigs.pi.watching import wake
-from tests.soak.size import soak_only
 
 
 def fail(rig, how, name):
@@ -25,12 +24,12 @@ def mend(rig, how, name):
     [
         ("4", {}, "missing", "dev/spidev0.0", "SPI is off"),
         ("5", {}, "forbidden", "dev/spidev0.0", "Join the spi group"),
-        soak_only("4", {"driver": "ws281x"}, "forbidden", "dev/gpiomem", "Join the gpio group"),
+        ("4", {"driver": "ws281x"}, "forbidden", "dev/gpiomem", "Join the gpio group"),
         ("4", {"pin": 18}, "forbidden", "dev/mem", "need root"),
-        soak_only("5", {"pin": 18}, "missing", "dev/pio0", "Update the kernel"),
+        ("5", {"pin": 18}, "missing", "dev/pio0", "Update the kernel"),
         ("4", {}, "forbidden", "dev/gpiochip0", "Join the gpio group"),
-        soak_only("5", {}, "missing", "dev/gpiochip15", "No GPIO chip"),
-        soak_only("4", {"driver": "ws281x"}, "present", "broken", "SPI transfer error"),
+        ("5", {}, "missing", "dev/gpiochip15", "No GPIO chip"),
+        ("4", {"driver": "ws281x"}, "present", "broken", "SPI transfer error"),
         ("5", {}, "present", "broken", "Input/output error"),
         ("4", {"driver": "neopixel"}, "present", "broken", "SPI transfer error"),
     ],
@@ -49,7 +48,7 @@ def test_a_failed_start_is_told_once_and_mends_itself(pi, run, model, leds, how,
 
 
 @pytest.mark.parametrize("driver", ["ws281x", "neopixel"])
-@pytest.mark.parametrize("mended", [False, soak_only(True)])
+@pytest.mark.parametrize("mended", [False, True])
 def test_a_refusal_by_rpi_ws281x_itself_ends_in_no_segfault(pi, run, driver, mended):
     rig = pi()
     fail(rig, "present", "broken")
@@ -63,7 +62,7 @@ def test_a_refusal_by_rpi_ws281x_itself_ends_in_no_segfault(pi, run, driver, men
 
 @pytest.mark.parametrize(
     ("model", "leds"),
-    [("4", {"driver": "ws281x"}), soak_only("5", {}), ("4", {"driver": "neopixel"})],
+    [("4", {"driver": "ws281x"}), ("5", {}), ("4", {"driver": "neopixel"})],
 )
 def test_leds_that_fail_in_play_and_stay_broken_end_in_no_segfault(pi, run, model, leds):
     rig = pi(model)
@@ -78,12 +77,12 @@ def test_leds_that_fail_in_play_and_stay_broken_end_in_no_segfault(pi, run, mode
     ("model", "leds", "cure"),
     [
         ("5", {}, "spidev.bufsiz=8192"),
-        soak_only("4", {"width": 21, "height": 21}, "spidev.bufsiz=12288"),
-        soak_only("4", {"width": 21, "height": 21, "driver": "ws281x"}, "spidev.bufsiz=8192"),
+        ("4", {"width": 21, "height": 21}, "spidev.bufsiz=12288"),
+        ("4", {"width": 21, "height": 21, "driver": "ws281x"}, "spidev.bufsiz=8192"),
         ("5", {"driver": "ws281x"}, 'Set driver = "auto"'),
-        soak_only("3a", {"driver": "ws281x"}, 'Set driver = "auto"'),
-        soak_only("3a", {"driver": "neopixel"}, 'Set driver = "auto"'),
-        soak_only("4", {"pin": 5}, "GPIO5 cannot drive LEDs"),
+        ("3a", {"driver": "ws281x"}, 'Set driver = "auto"'),
+        ("3a", {"driver": "neopixel"}, 'Set driver = "auto"'),
+        ("4", {"pin": 5}, "GPIO5 cannot drive LEDs"),
     ],
 )
 def test_what_cannot_work_is_never_sent_and_the_buttons_play_on(pi, run, model, leds, cure):
@@ -108,7 +107,7 @@ def test_a_pin_in_other_hands_leaves_the_other_buttons_working(pi, run):
 
 @pytest.mark.parametrize(
     ("line", "holder"),
-    [("dtoverlay=gpio-ir", "dtoverlay=gpio-ir in"), soak_only("", "another program")],
+    [("dtoverlay=gpio-ir", "dtoverlay=gpio-ir in"), ("", "another program")],
 )
 def test_a_busy_led_pin_is_named_with_its_holder_and_taken_once_free(pi, run, line, holder):
     rig = pi("5")
@@ -128,9 +127,9 @@ def test_a_busy_led_pin_is_named_with_its_holder_and_taken_once_free(pi, run, li
     [
         ("gpiod", {}, ".[buttons]"),
         ("spidev", {}, ".[spi]"),
-        soak_only("rpi_ws281x", {"driver": "ws281x"}, ".[ws281x]"),
+        ("rpi_ws281x", {"driver": "ws281x"}, ".[ws281x]"),
         ("_rpi_ws281x", {"driver": "neopixel"}, ".[neopixel]"),
-        soak_only("gpiod", {"driver": "neopixel"}, ".[neopixel]"),
+        ("gpiod", {"driver": "neopixel"}, ".[neopixel]"),
     ],
 )
 def test_a_missing_library_is_named(pi, run, tmp_path, module, leds, cure):

@@ -15,7 +15,6 @@ from luxhw.hardware.pi.model import detect
 from luxhw.hardware.settings import Leds
 from tests.daemon_process import DaemonProcess, eventually
 from tests.rigs.pi.watching import BLACK, BLUE, GREEN, RED, pixels, reds, wake
-from tests.soak.size import soak_only
 
 WEB = "[web]\nport = 0\n[luxantis]\nvortex_s = 120"
 # The config's driver and pin; then the driver that is used, and its way out of the chip.
@@ -34,25 +33,14 @@ ROUTES = [
     ("5", "auto", 10, "spi", "spi"),
     ("5", "auto", 18, "neopixel", "pio"),
 ]
-# Every route gets its bytes checked. A whole daemon plays on one route for each driver and chip.
-PLAYED = [
-    ("zero2", "auto", 10, "spi", "spi"),
-    ("3", "auto", 18, "ws281x", "pwm"),
-    ("4", "neopixel", 10, "neopixel", "spi"),
-    ("5", "auto", 10, "spi", "spi"),
-    ("5", "auto", 18, "neopixel", "pio"),
-]
 ON_EVERY_MODEL = [
     *ROUTES,
     *((model, *route) for model in ("zero2", "3") for route in BEFORE_THE_5),
-    *((model, "auto", 10, "spi", "spi") for model in ("3", "3a")),
+    *((model, "auto", 10, "spi", "spi") for model in ("zero2", "3", "3a")),
 ]
 
 
-@pytest.mark.parametrize(
-    ("model", "driver", "pin", "chosen", "route"),
-    [*PLAYED, *(soak_only(*case) for case in ON_EVERY_MODEL if case not in PLAYED)],
-)
+@pytest.mark.parametrize(("model", "driver", "pin", "chosen", "route"), ON_EVERY_MODEL)
 def test_a_bouncing_black_button_puts_the_vortex_on_the_wire(
     pi, run, model, driver, pin, chosen, route
 ):
@@ -103,7 +91,7 @@ def test_the_default_config_plays_classic_luxantis(pi, tmp_path):
     assert rig.wire() == bytes(768)
 
 
-@pytest.mark.parametrize("lack", ["buffer", soak_only("spidev")])
+@pytest.mark.parametrize("lack", ["buffer", "spidev"])
 def test_a_machine_that_was_set_up_for_ws281x_plays_on(pi, run, tmp_path, lack):
     rig = pi(spi_buffer=4096 if lack == "buffer" else 32768)
     if lack == "spidev":
