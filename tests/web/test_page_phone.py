@@ -128,13 +128,21 @@ def served(serve):
 
 def test_lighthouse(served, visit):
     visitor, turn = visit(served, "short phone"), (".sea", ".disc", ".actions > *", ".seats li")
-    play_until(
-        served,
-        "forest",
-        "lighthouse",
-        lambda match: len(match.actions) > 12 and len(match.state.legal()) == 2,
-    )
-    faults = measure(visitor.page, "sail", *turn, ".landing")
+
+    def may_land_on(end):
+        def wanted(match):
+            race = match.state
+            landings = race.landings(race.flipped.number) if race.flipped else {}
+            return (race.track.isle if end == "isle" else 0) in landings.values()
+
+        return wanted
+
+    faults = []
+    for end in "dock", "isle":  # where a boat comes nearest to the sea's edge
+        play_until(served, "forest", "lighthouse", may_land_on(end))
+        way = "back" if end == "dock" else "forward"
+        expect(visitor.page.locator(f".landing[aria-label^='Sail {way}']")).to_be_attached()
+        faults += measure(visitor.page, end, *turn, ".landing")
     play_until(
         served,
         "forest",
