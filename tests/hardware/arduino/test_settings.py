@@ -1,6 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
+from luxhw.hardware.checks import problems
 from luxhw.hardware.settings import ArenaSettings
 
 
@@ -36,5 +37,5 @@ def test_a_wrong_port_is_shown_a_right_one(written, example):
     ],
 )
 def test_what_the_arduino_cannot_drive_is_blamed_on_its_setting(leds, keys):
-    found = ArenaSettings.problems(ArenaSettings(leds=leds))
+    found = problems(ArenaSettings(leds=leds))
     assert [problem.key for problem in found] == [f"arena.leds.{key}" for key in keys]

@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from itertools import pairwise
 from pathlib import Path
 
@@ -120,7 +121,9 @@ def test_every_byte_reaches_the_wire_as_it_is(pi, model, driver, pin, order):
     rig = pi(model)
     leds = {"driver": driver, "pin": pin, "width": 21, "height": 21, "colour_order": order}
     wire = bytes(n * 7 % 256 for n in range(441 * len(order)))
-    command = [sys.executable, "-c", SEND + "hardware.close()", json.dumps(leds)]
+    # The rig's DMA is a thread, which on a busy machine may read its buffer after the next frame.
+    wait = f"while not open({str(rig.folder / 'wire')!r}).read(1): pass\n"
+    command = [sys.executable, "-c", SEND + wait + "hardware.close()", json.dumps(leds)]
     subprocess.run(command, input=wire, env=os.environ | rig.env, check=True)
     *_, shown, dark = rig.transfers()
     if shown.route == "pio":  # it sends whole words; what follows the last LED goes nowhere
@@ -137,6 +140,7 @@ def test_bounce_is_one_press_and_a_stuck_button_blocks_no_other(pi, run):
     for screen in ("game", "asleep", "game"):  # a doubled green would undo itself
         rig.edges(GREEN, 0, 1, 0, 1, 0, 1, step_us=1000)
         eventually(lambda: daemon.status()["boards"]["forest"]["screen"] == screen)  # noqa: B023
+        time.sleep(0.05)  # a press any sooner would be more of the same bounce
 
 
 def test_black_held_at_power_on_starts_the_self_test(pi, run):
