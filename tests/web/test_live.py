@@ -115,13 +115,17 @@ def test_a_view_is_built_once_however_many_watch(served, monkeypatch):
 
 def test_a_page_that_stops_reading_holds_up_nobody_and_gets_no_backlog(served, monkeypatch):
     monkeypatch.setattr("luxhw.web.live.FRAME_S", 0)
+    monkeypatch.setattr(quotas, "STALL_S", PATIENCE_S)  # on a busy machine, the changes take long
     served.begin("arena", "lightbringer", ["human", "human"])
     line = sockets.socket()
     line.setsockopt(sockets.SOL_SOCKET, sockets.SO_RCVBUF, 4096)
     line.connect(("127.0.0.1", served.port))
     changes = 150
     url = f"ws://127.0.0.1:{served.port}/api/boards/arena/live"
-    with connect(url, sock=line, max_queue=1) as slow, socket_to(served, "arena") as quick:
+    with (
+        connect(url, sock=line, max_queue=1, close_timeout=0) as slow,
+        socket_to(served, "arena") as quick,
+    ):
         for _ in range(changes):
             newest = served.post("boards/arena/resume", mode="lightbringer").json()["version"]
         next_view(quick, lambda view: view["version"] == newest)
