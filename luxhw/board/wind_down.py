@@ -110,8 +110,10 @@ class WindDown:
                 self._rest(reason)
         elif not reason:
             self._ends_at, self._seat = inf, None
-        self._playing = board.showing == "game" or (board.showing == "menu" and not reason)
-        self._limits.count(board.name, self._playing, board.now)
+        playing = board.showing == "game" or (board.showing == "menu" and not reason)
+        if playing != self._playing:  # counting reads the date, and a press is waiting
+            self._playing = playing
+            self._limits.count(board.name, playing, board.now)
         self._warn()
 
     def next_due(self) -> float | None:
