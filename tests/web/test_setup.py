@@ -119,6 +119,8 @@ def test_wled_has_no_colour_step_and_no_buttons_but_may_get_a_wiring(tmp_path):
                 return daemon.api.post(f"/api/setup/{name}", json=body).json()
 
             assert "WLED has its own" in post("colours")["error"]
+            no_keys = daemon.api.post("/api/setup/keys", json={"board": "forest"}).json()["check"]
+            assert (no_keys["done"], no_keys["wanted"], no_keys["problems"]) == (True, None, [])
             assert post("wiring", "16x16")["boards"]["forest"]["keys"] == []
             eventually(lambda: len(wled.recv(2000)[10:].rstrip(b"\0")) == 3)  # the first LED
             assert post("wiring", "16x16", "0,0", "1,0", "15,1", "yes")["restarting"]
