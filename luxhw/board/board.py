@@ -29,7 +29,7 @@ from luxhw.engine.game import Mode
 from luxhw.engine.guard import GameFault, Guard, checked_frame
 from luxhw.engine.installed import modes_for
 from luxhw.engine.lesson import Lesson
-from luxhw.engine.play import FOUR_BUTTONS, Cue, Play, has_cues, revision, take_cues
+from luxhw.engine.play import FOUR_BUTTONS, Cue, Play, has_news, revision, take_cues
 from luxhw.engine.rules import Seating
 from luxhw.errors import Refused
 from luxhw.light.canvas import Canvas, Frame
@@ -56,8 +56,9 @@ class Board(TakesInputs):
         self.saved_games = SavedGames(name, self.modes, self.context, services)
         self.mode: Mode | None = next(iter(self.modes), None)
         self.game: Play | None = None
-        self._welcome: Welcome | None = None
         self.screen: Screen | None = self._asleep(just_started=True)
+        # What has the keys and the lights: the screen, the game, or its welcome.
+        self.front: Play = self.screen
         self.frame: Frame = b""
         self.last_cue: Cue | None = None
         self.faults = self.cue_count = self._saved_revision = 0
@@ -150,14 +151,14 @@ class Board(TakesInputs):
         left, self.screen = self.screen, screen
         if left is not None:
             left.close()
-        self._welcome = None
+        self.front = screen or self.game or self.front
         if screen:
             screen.side = self.controls.menu_side
-        elif self.game and self.is_new_to_mode:
-            self.game.wake()
+        elif self.is_new_to_mode:
+            self.front.wake()
             choose = partial(open_first_page, self)
             side = self.controls.last_key if self.controls.at_side else ""
-            self._welcome = Welcome(self.game, self.layout.accept, choose, side)
+            self.front = Welcome(self.front, self.layout.accept, choose, side)
         self._fronts += 1
         self._active_at, self._shown_at, self._ending_since = self.now, self.now, inf
         self._zero = self.now - self.front.now
@@ -181,7 +182,8 @@ class Board(TakesInputs):
 
     def next_due(self) -> float:
         """When to call `beat`: `now` while animating, and infinity if only an input can matter."""
-        self._deadline = min(self._sleep_due(), self.wind_down.next_due() or inf)
+        dues = self._sleep_due(), self.wind_down.next_due() or inf, self.hints.deadline(self.now)
+        self._deadline = min(dues)
         return self.guarded(self._due, self.now)
 
     def work(self) -> bool:
@@ -194,13 +196,8 @@ class Board(TakesInputs):
         """Hands a changed game to the store."""
         if self.mode and self.game and revision(self.game) != self._saved_revision:
             self._saved_revision = revision(self.game)
+            self._active_at = self.now  # computers at play keep the board awake
             self.guarded(partial(self.saved_games.save, self.mode, self.game), None)
-
-    @property
-    def front(self) -> Play:
-        if self._welcome and not self._welcome.is_over:
-            return self._welcome
-        return self.screen or self.game  # type: ignore[return-value]  # one is always set
 
     @property
     def is_new_to_mode(self) -> bool:
@@ -226,19 +223,14 @@ class Board(TakesInputs):
         self.front.now = now - self._zero
         if self._has_marks:
             self.controls.tick()
-        before = revision(front := self.front)
-        front.tick()
-        if revision(front) != before:  # computers at play keep the board awake
-            self._active_at = now
+        self.front.tick()
 
     def _beat(self) -> tuple[Frame, float] | None:
-        if self._clock() < min(self._deadline, self._refreshed_at + REFRESH_EVERY_S):
-            self._tick()
-            front = self.front
-            has_news = front.leave or has_cues(front) or self._moment != self._this_moment()
-            if not has_news and (due := self._due()) < self._deadline:  # or all is still again
-                return self._paint(), due
-        return None
+        self._tick()
+        if self.now >= self._refreshed_at + REFRESH_EVERY_S or has_news(self.front, self._moment):
+            return None
+        due = self._due()
+        return (self._paint(), due) if due < self._deadline else None  # or all is still again
 
     def _catch_up(self) -> None:
         self._has_marks = True
@@ -257,6 +249,8 @@ class Board(TakesInputs):
 
     def _follow(self) -> None:
         """Goes where the play in front has asked to go."""
+        if isinstance(self.front, Welcome) and self.front.is_over:
+            self.front = self.front.game
         front = self.front
         leave, front.leave = front.leave, None
         if front.shows_ending:
@@ -272,15 +266,10 @@ class Board(TakesInputs):
                 self.game = None
         self.controls.drop_stale_refusal()
 
-    def _this_moment(self) -> object:
-        """Moves the hints on. While it gives the same value, only the picture has changed."""
-        front = self.front
-        asked = self._fronts, self._inputs, revision(front), front.moment()
-        self.hints.follow(front, asked, self.now, not self.controls.on_page)
-        return asked, self.hints.begun(self.now)
-
     def _draw(self) -> Frame:
-        self._moment, self._refreshed_at = self._this_moment(), self.now
+        self._moment, self._refreshed_at = (revision(self.front), self.front.moment()), self.now
+        asked = self._fronts, self._inputs, self._moment
+        self.hints.follow(self.front, asked, self.now, not self.controls.on_page)
         return self._paint()
 
     def _paint(self) -> Frame:

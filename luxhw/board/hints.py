@@ -5,6 +5,7 @@ where that hides nothing that players think about, a hand shows the press.
 """
 
 from collections.abc import Sequence
+from math import inf
 
 from luxhw.board.feedback import edge_cells
 from luxhw.board.keys import KeyLayout
@@ -42,7 +43,7 @@ class Hints:
         self._layout = layout
         self._asked: object = None
         self._keys: Sequence[str] = ()
-        self._picture_at: float | None = None
+        self._picture_at = inf
         self._gap_s = FIRST_GAP_S
         self._pictures = 0
         self._shows_hand = False
@@ -57,13 +58,17 @@ class Hints:
             idle_s = IDLE_ONE_KEY_S if len(self._keys) == 1 else IDLE_S
             idle_s = patience * (idle_s if self._shows_hand else THINKING_S)
             waiting = pictures and self._keys and play.countdown() is None
-            self._picture_at = now + idle_s if waiting and play.experience < EXPERT_GAMES else None
-        elif self._picture_at is not None and now >= self._picture_at + PRESS_S * self._presses:
+            self._picture_at = now + idle_s if waiting and play.experience < EXPERT_GAMES else inf
+        elif now >= self.deadline(now):
             self._picture_at, self._pictures = now + self._gap_s, self._pictures + 1
             self._gap_s = min(2 * self._gap_s, LONGEST_GAP_S)
 
     def is_picturing(self, now: float) -> bool:
-        return self._picture_at is not None and now >= self._picture_at
+        return now >= self._picture_at
+
+    def deadline(self, now: float) -> float:
+        """When the next hint begins, or this one ends."""
+        return self._picture_at + (PRESS_S * self._presses if self.is_picturing(now) else 0)
 
     def begun(self, now: float) -> int:
         """How many hints have begun since the last press."""
@@ -75,7 +80,7 @@ class Hints:
         return (now // GLINT_S + 1) * GLINT_S if self._keys else None
 
     def draw(self, canvas: Canvas, play: Play, now: float) -> None:
-        elapsed = -1 if self._picture_at is None else now - self._picture_at
+        elapsed = now - self._picture_at
         if elapsed >= 0 and self._shows_hand:
             self._draw_picture(canvas, elapsed)
         elif self._keys:

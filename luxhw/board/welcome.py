@@ -27,23 +27,23 @@ class Welcome(Play):
     acknowledges = False
 
     def __init__(self, game: Play, key: str, open_menu: Callable[[], None], side: str) -> None:
-        self._game, self._key, self._open_menu, self._side = game, key, open_menu, side
+        self.game, self._key, self._open_menu, self._side = game, key, open_menu, side
         self._revision = revision(game)
         self.now = game.now
         self._sign_at = self.now + SIGN_AFTER_S
 
     @property
     def is_over(self) -> bool:
-        return revision(self._game) != self._revision
+        return revision(self.game) != self._revision
 
     def tap(self, key: str) -> None:
         if key == self._key:
             self._open_menu()
         else:
-            self._game.tap(key)
+            self.game.tap(key)
 
     def tick(self) -> None:
-        game = self._game
+        game = self.game
         game.now = self.now
         game.tick()
         for cue in take_cues(game):
@@ -52,7 +52,7 @@ class Welcome(Play):
             self._sign_at = self.now + SIGN_AFTER_S
 
     def draw(self, canvas: Canvas) -> None:
-        self._game.draw(canvas)
+        self.game.draw(canvas)
         if share := ease(self.now - self._sign_at, 0.5):
             canvas.fade(1 - share)
             with canvas.facing(self._side) as seen:
@@ -65,7 +65,7 @@ class Welcome(Play):
         return [self.prompt()]
 
     def scene(self) -> Scene:
-        return COVERED if self._shows_sign else self._game.scene()
+        return COVERED if self._shows_sign else self.game.scene()
 
     def invited(self) -> Sequence[str]:
         return (self._key,)
@@ -74,7 +74,7 @@ class Welcome(Play):
         return {} if self._shows_sign else {self._key: []}
 
     def moment(self) -> object:
-        return self._shows_sign, self._game.moment()
+        return self._shows_sign, self.game.moment()
 
     def next_due(self) -> float | None:
         return self.now if self.now < self._sign_at + 0.5 else None

@@ -149,7 +149,7 @@ class Runner:
             "lights_per_cell": self._matrix.lights_per_cell,
             "keys": list(board.layout.keys),
             "brightness": self._matrix.brightness,
-            "milliamps": round(self._output.milliamps) if health.connected else 0,
+            "milliamps": self._output.milliamps if health.connected else 0,
             "max_milliamps": self._matrix.max_milliamps,
             "limiting": health.connected and self._output.limited,
             "game_faults": board.faults,

@@ -128,7 +128,7 @@ class Play(ABC):
     pressing = False
     # Set it to leave the board.
     leave: Literal["sleep", "menu"] | None = None
-    # The board reads these through `revision`, `has_cues` and `take_cues`.
+    # The board reads these through `revision`, `has_news` and `take_cues`.
     _save_count = 0
     _new_cues: Sequence[Cue] = ()
 
@@ -243,8 +243,9 @@ def revision(play: Play) -> int:
     return play._save_count
 
 
-def has_cues(play: Play) -> bool:
-    return bool(play._new_cues)
+def has_news(play: Play, seen: object) -> bool:
+    """Whether more than its picture has changed. `seen` is its last `revision` and `moment`."""
+    return bool(play.leave or play._new_cues) or seen != (play._save_count, play.moment())
 
 
 def take_cues(play: Play) -> Sequence[Cue]:

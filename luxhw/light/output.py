@@ -48,9 +48,14 @@ class OutputStage:
             if (feed_budget := _budget(fuses.feed_milliamps, len(run))) < self._budget
         ]
         self._curves: dict[int, _Curve] = {}
-        # Of the last frame: whether a limit dimmed it, and the current that it draws.
-        self.limited = False
-        self.milliamps = ceil(wiring.milliamps(count, 0))
+        self._has_white = matrix.channels == 4
+        # Of the last frame: whether a limit dimmed it, and the sum of its bytes.
+        self.limited, self._total = False, 0
+
+    @property
+    def milliamps(self) -> int:
+        """The current that the last frame draws."""
+        return round(wiring.milliamps(self._count, self._total))
 
     def encode(self, frame: Frame) -> bytes:
         levels = self._within_limit(b"".join(self._cut(frame + self._padding)))
@@ -64,7 +69,7 @@ class OutputStage:
         while True:
             curve = self._curves.get(notch) or self._new_curve(notch)
             levels = curve.apply(planes)
-            if self._matrix.channels == 4:
+            if self._has_white:
                 levels = _with_white(levels)
             total = sum(levels)
             fits = self._share_that_fits(levels, total)
@@ -78,7 +83,7 @@ class OutputStage:
             # Rounding can spoil the estimate; a growing stride keeps the tries few.
             notch += max(ceil(log(fits, _NOTCH)), stride)
             stride += 1
-        self.milliamps = round(wiring.milliamps(self._count, total))
+        self._total = total
         return levels
 
     def _share_that_fits(self, levels: bytes, total: int) -> float:

@@ -43,21 +43,15 @@ class Probe:
         self.lights, self.runners = lights, daemon.runners
         self.forest = daemon.runners["forest"]
         self.buttons = self.forest.hardware.parts[1].devices
-        self.frames = self.slices = 0
+        self.slices = 0
         self.sent, self.sent_at = threading.Event(), 0.0
         lights.on_send = self.on_send
-        self.forest.watchers.add(self.count_frame)
-        self.counted = None
         self.on_loop(lambda: self.forest.board.saved_games.learnt(self.forest.board.mode))
 
     def on_send(self, wire):
         if not self.sent.is_set():
             self.sent_at = time.monotonic()
             self.sent.set()
-
-    def count_frame(self):
-        self.frames += self.forest.board.frame is not self.counted
-        self.counted = self.forest.board.frame
 
     def on_loop(self, job):
         done = threading.Event()
@@ -220,16 +214,18 @@ class Probe:
         return drawing
 
     def per_frame(self, clock, key, seconds, times):
-        cpu = frames = 0
+        cpu, frames, sent = 0, 0, []
+        self.lights.on_send = sent.append  # in C, so that counting adds next to nothing
         for _ in range(times):
             self.rest()
             if key == "green":
                 self.on_loop(lambda: self.forest.board.sleep())
             self.on_loop(lambda: (self.forest.key(key, True), self.forest.key(key, False)))
             time.sleep(0.2)  # past the press, its save and the flash's steady white
-            cpu, frames = cpu - clock(), frames - self.frames
+            cpu, frames = cpu - clock(), frames - len(sent)
             time.sleep(seconds)
-            cpu, frames = cpu + clock(), frames + self.frames
+            cpu, frames = cpu + clock(), frames + len(sent)
+        self.lights.on_send = self.on_send
         return cpu * 1e3 / frames
 
     def keep_arena_busy(self):
