@@ -28,10 +28,9 @@ class ControlsHost(Protocol):
     layout: KeyLayout
     mode: Mode | None
     screen: Screen | None
+    front: Play
     now: float
 
-    @property
-    def front(self) -> Play: ...
     @property
     def showing(self) -> str: ...
     @property
