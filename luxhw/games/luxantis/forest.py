@@ -91,8 +91,10 @@ class Forest:
         return self._distances[start]
 
     def way_home(self, start: Place) -> list[Place]:
-        """A shortest way from `start` to the clearing, with both ends."""
+        """A shortest way from `start` to the clearing, with both ends. Empty if there is none."""
         steps, way = self.distances(CLEARING), [start]
+        if start not in steps:
+            return []
         while way[-1] != CLEARING:
             way.append(min(self.neighbours[way[-1]], key=steps.__getitem__))
         return way

@@ -97,8 +97,7 @@ def _stretches(forest: Forest) -> dict[Cell, set[Pattern]]:
     A pattern is fair if no move's length of the shortest way to an object is all red.
     """
     found: dict[Cell, set[Pattern]] = {}
-    for goal in forest.letters:
-        way = forest.way_home(goal) if goal in forest.distances(CLEARING) else []
+    for way in map(forest.way_home, forest.letters):
         for start in range(len(way) - MOVE_STEPS):
             stretch = frozenset(way[start : start + MOVE_STEPS])
             for cell in stretch:

@@ -308,6 +308,14 @@ def test_the_lessons_die_waits_for_a_find_so_tapping_alone_passes_it():
         board.wait(2 if board.view and board.view.get("selection") else 7)
 
 
+def test_a_forest_with_paths_that_cannot_be_reached_still_has_a_lesson(tmp_path):
+    rows = ["..o......A", "#" * 10, *["." * 10] * 4]
+    (tmp_path / "wood.txt").write_text("\n".join(rows))
+    board = VirtualBoard(config=f'[luxantis]\nmap = "{tmp_path / "wood.txt"}"')
+    board.start_lesson("pawns")
+    assert board.view["forest"]["rows"] == rows
+
+
 if __name__ == "__main__":
     presses = [turn for seed in range(10) for turn in played_on_one_button(seed, "red")]
     print(f"{len(presses)} turns, {fmean(presses):.2f} presses a turn")
