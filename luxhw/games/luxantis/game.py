@@ -31,9 +31,8 @@ from luxhw.games.luxantis.castle import DIFFICULTIES, deck_for
 from luxhw.games.luxantis.classic import Classic
 from luxhw.games.luxantis.maps import forest_for, new_forest
 from luxhw.games.luxantis.pattern import next_pattern
-from luxhw.games.luxantis.pawn_rules import PawnsState
 from luxhw.games.luxantis.pictures import CASTLE_ICON, PICTURES
-from luxhw.games.luxantis.rules import MAX_PLAYERS, LuxantisState
+from luxhw.games.luxantis.rules import MAX_PLAYERS, LuxantisState, PawnsState
 from luxhw.games.luxantis.settings import Settings
 from luxhw.games.luxantis.view import LuxantisView, page_view
 

@@ -9,8 +9,7 @@ from luxhw.api import Cell, Setup, parse_cell
 from luxhw.games.luxantis.adventure.chapters import CHAPTERS, RULES, Rules
 from luxhw.games.luxantis.forest import CLEARING, MOVE_STEPS
 from luxhw.games.luxantis.pattern import Pattern
-from luxhw.games.luxantis.pawn_rules import PawnsState
-from luxhw.games.luxantis.rules import LuxantisState
+from luxhw.games.luxantis.rules import LuxantisState, PawnsState
 
 
 class AdventureSetup(Setup):
