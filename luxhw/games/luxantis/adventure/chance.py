@@ -23,9 +23,8 @@ def with_brambles(forest: Forest, share: float, rng: Random) -> Forest:
             rows = list(forest.rows)
             rows[y] = rows[y][:x] + HEDGE + rows[y][x + 1 :]
             steps = (grown := Forest(rows)).distances(CLEARING)
-            if all(
-                steps.get(p, inf) <= home[p] + MOVE_STEPS for p in home if p in grown.neighbours
-            ):
+            still_open = home.keys() & grown.neighbours.keys()
+            if all(steps.get(place, inf) <= home[place] + MOVE_STEPS for place in still_open):
                 forest = grown
     return forest
 
@@ -40,9 +39,7 @@ def vortex(state: AdventureState, rng: Random) -> str:
                 red.remove(way[end - 1])
     blue = [cell for cell in forest.paths if cell not in red]
     patches = (cell for seed in rng.sample(blue, len(blue)) for cell in (seed, *around(seed)))
-    white = list(
-        dict.fromkeys(cell for cell in patches if forest.is_path(cell) and cell not in red)
-    )
+    white = [cell for cell in dict.fromkeys(patches) if forest.is_path(cell) and cell not in red]
     way = rng.sample(forest.paths, bool(rules.stride))
     while len(way) < rules.stride * _STRIDES:
         # It hops over objects, which would shut it into a corner.
