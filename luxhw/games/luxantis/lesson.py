@@ -37,6 +37,10 @@ _FOREST = Forest(_MAP)
 _VORTEX = "vortex 1,5 2,5 3,5"
 _ON_BLUE = (7, 5)
 
+_ARROWS = say("Each button is a step. Walk to the orange light, then press the same button again.")
+_CORNERS = say("You have five steps. Walk round the corners to the orange light.")
+_STOP = say("Now stop where it was blue. To stop, walk into a hedge twice.")
+_FIREFLY = say("A firefly gives you one more step. Chase off the last creature!")
 _WON = say("The last creature is gone, so you have won!")
 _LOSING = say("Just watch. This is how a game is lost: shadows put out the castle’s green lamps.")
 _CAUGHT = say("Just watch Pink, who stops on red. A red roll sends Pink back to the clearing.")
@@ -117,6 +121,10 @@ def _has_vanquished(state: LuxantisState) -> bool:
     return bool(state.castle.vanquished)
 
 
+def _has_stopped_safely(state: LuxantisState) -> bool:
+    return state.figures != (CLEARING,) and state.phase in ("move", "won")
+
+
 def _fetch(says: Message, letter: str, actions: Sequence[str], *script: str) -> Step[LuxantisState]:
     guide = partial(_guide, _FOREST.objects[letter])
     return _step(says, _setup(_MAP, [letter]), actions, _has_vanquished, *script, guide=guide)
@@ -124,32 +132,13 @@ def _fetch(says: Message, letter: str, actions: Sequence[str], *script: str) -> 
 
 _ONE_CARD, _FOUR_CARDS = _setup(_MAP, ["C"]), _setup(_MAP, ["C", "AB", "AC", "B"])
 STEPS = (
-    _fetch(
-        say("Each button is a step. Walk to the orange light, then press the same button again."),
-        "A",
-        [_VORTEX],
-    ),
-    _fetch(say("You have five steps. Walk round the corners to the orange light."), "B", [_VORTEX]),
-    _step(
-        say("Now stop where it was blue. To stop, walk into a hedge twice."),
-        _ONE_CARD,
-        [],
-        lambda s: s.figures != (CLEARING,) and s.phase in ("move", "won"),
-        *(_VORTEX, "roll red"),
-        goal=_blue_light,
-    ),
+    _fetch(_ARROWS, "A", [_VORTEX]),
+    _fetch(_CORNERS, "B", [_VORTEX]),
+    _step(_STOP, _ONE_CARD, [], _has_stopped_safely, _VORTEX, "roll red", goal=_blue_light),
     _catching(_setup(_MAP, ["C"], 2), [_VORTEX, "move 7,5", "roll red"], "move 2,5", "roll red"),
     _choosing(_FOUR_CARDS, _VORTEX, "stay"),
     _losing(_FOUR_CARDS, _VORTEX, "stay", "roll shadow", "advance 4", "stay", "roll shadow"),
-    replace(
-        _fetch(
-            say("A firefly gives you one more step. Chase off the last creature!"),
-            "C",
-            [_VORTEX, "move 7,5"],
-            "roll blue",
-        ),
-        praise=_WON,
-    ),
+    replace(_fetch(_FIREFLY, "C", [_VORTEX, "move 7,5"], "roll blue"), praise=_WON),
 )
 
 
