@@ -24,6 +24,5 @@ MARK = rgb("787878")
 REACH, FOOTPRINT = rgb("343434"), rgb("5c5c5c")
 
 SHADOW = rgb("9030ff")
-WALL = rgb("9c9cb4")
 # Bright against dim, so that the wall also reads through a hedge that is printed in green.
 LAMP, WALL_SHADOW = rgb("20ff50"), rgb("7000d0")

@@ -223,8 +223,7 @@ class GuidedTable(LuxantisTable):
             self.lights.draw_whirl(canvas, state, self.now, elapsed)
         elif self._peek_since is not None:
             held = self.now - self._peek_since
-            chosen = [self._browsed(held)]
-            pictures.draw_castle(canvas, state.castle, held, chosen=chosen, pile=True)
+            pictures.draw_castle(canvas, state.castle, held, chosen=[self._browsed(held)])
         elif state.steps:
             self._draw_move(canvas)
         else:

@@ -25,7 +25,7 @@ class GuidedStory(Story):
     def _gate(self, state: LuxantisState, button: str, line: Message) -> Clip[LuxantisState]:
         def draw(canvas: Canvas, elapsed: float) -> None:
             if line == lines.MARCH and elapsed < 3:
-                pictures.draw_castle(canvas, state.castle, elapsed, pile=True)
+                pictures.draw_castle(canvas, state.castle, elapsed)
             else:
                 pictures.draw_face(button, canvas, elapsed)
 

@@ -5,6 +5,7 @@ whole clip takes its subject first, so that `partial` makes it the clip's `draw`
 """
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from math import cos, pi, sin, tau
 
 from luxhw.api import (
@@ -91,22 +92,15 @@ def colour_of(creature: Creature) -> Colour:
 
 
 def draw_castle(
-    canvas: Canvas,
-    castle: Castle,
-    elapsed: float,
-    *,
-    chosen: Collection[Creature] = (),
-    covering: str = "",
-    risen: float = 0,
-    pile: bool = False,
+    canvas: Canvas, castle: Castle, now: float, chosen: Collection[Creature] = (), risen: float = 0
 ) -> None:
     """Each creature stands on a light for each of its objects: orange, or green once covered.
 
-    The `chosen` ones beat, and have `risen` that share of a row. `covering` is being covered.
+    The `chosen` ones beat, and have `risen` that share of a row.
     """
     sheet, leaders = _ScaledCanvas(canvas), castle.leaders
     if castle.is_at_stake:
-        sheet.put(_BURNING, 0, 0, pulse(elapsed, 1.5, low=0.4))
+        sheet.put(_BURNING, 0, 0, pulse(now, 1.5, low=0.4))
     else:
         sheet.put(BATTLEMENTS, 0, 0)
     for index, column in enumerate(castle.columns):
@@ -118,32 +112,31 @@ def draw_castle(
             y: float = _row_top(creature.row)
             level = 0.42 if chosen else 1.0
             if creature in chosen:
-                level, y = pulse(elapsed, 1.5, low=0.8), y - risen * _ROW_HEIGHT
+                level, y = pulse(now, 1.5, low=0.8), y - risen * _ROW_HEIGHT
             sheet.put(_TOKENS[creature.kind], x, y, level)
             sheet.box(x, y + 2, len(creature.card), 1, dim(_TREE, level + 0.2))
-            orange = dim(colours.TREASURE, twinkle(elapsed) if creature in leaders else 1)
+            orange = dim(colours.TREASURE, twinkle(now) if creature in leaders else 1)
             sheet.box(x, y + 2, len(creature.needs), 1, dim(orange, level))
-            if covering and covering in creature.needs:
-                tile = WHITE if elapsed < 1 and blink(elapsed) else _TREE
-                sheet.box(x + len(creature.needs) - 1, y + 2, 1, 1, tile)
     # A light for each creature still to come.
-    count = min(len(castle.pile), _SIDE // 2) if pile else 0
+    count = min(len(castle.pile), _SIDE // 2)
     for card in range(count):
         sheet.box(_SIDE // 2 - count + 2 * card, _SIDE - 1, 1, 1, dim(colours.SHADOW, 0.6))
 
 
 def draw_advance(castle: Castle, column: int, canvas: Canvas, elapsed: float) -> None:
-    rising = castle.columns[column - 1]
-    draw_castle(canvas, castle, elapsed, chosen=rising, risen=ease(elapsed, 0.8))
+    rising, without_pile = castle.columns[column - 1], replace(castle, pile=())
+    draw_castle(canvas, without_pile, elapsed, chosen=rising, risen=ease(elapsed, 0.8))
 
 
 def draw_cover(castle: Castle, letter: str, canvas: Canvas, elapsed: float) -> None:
-    """An object's magic flies to the middle of each creature that wanted it."""
-    draw_castle(canvas, castle, elapsed, covering=letter, pile=True)
+    """An object's magic flies to each creature that wanted it, whose light for it turns green."""
+    draw_castle(canvas, castle, elapsed)
     sheet, start, hit = _ScaledCanvas(canvas), (canvas.width // 2, canvas.height // 2), []
+    tile = WHITE if elapsed < 1 and blink(elapsed) else _TREE
     for creature in castle.wanting(letter):
-        x = (castle.column_of(creature) - 1) * _COLUMN_WIDTH
-        hit += sheet.cells(x + 1, _row_top(creature.row) + 1)
+        x, y = (castle.column_of(creature) - 1) * _COLUMN_WIDTH, _row_top(creature.row)
+        sheet.box(x + len(creature.needs) - 1, y + 2, 1, 1, tile)
+        hit += sheet.cells(x + 1, y + 1)
     draw_flight(canvas, start, hit, colours.TREASURE, elapsed / SPARK_S)
 
 
