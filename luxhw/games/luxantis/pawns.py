@@ -8,23 +8,7 @@ from collections.abc import Mapping, Sequence
 from math import inf
 from typing import NamedTuple
 
-from luxhw.api import (
-    ANY_BUTTON,
-    WHITE,
-    Canvas,
-    Cell,
-    Context,
-    Match,
-    Message,
-    Refused,
-    Scene,
-    View,
-    blink,
-    dim,
-    pulse,
-    say,
-    sentences,
-)
+from luxhw.api import ANY_BUTTON, WHITE, Canvas, Cell, Message, Scene, View, blink, dim, pulse
 from luxhw.games.luxantis import colours, cues, lines, words
 from luxhw.games.luxantis.castle import COLUMNS, object_name
 from luxhw.games.luxantis.forest import CLEARING
@@ -65,11 +49,6 @@ class PawnsTable(LuxantisTable):
     has_pawns = True
     # The button that last chose a side for the shadow.
     _chooser = ""
-
-    def __init__(self, context: Context, match: Match[LuxantisState]) -> None:
-        super().__init__(context, match)
-        if not self.lights.wall.is_whole:
-            raise Refused(say("The castle's lamps need 16 hedges. Add some to the forest's map."))
 
     def wake(self) -> None:
         super().wake()
@@ -184,17 +163,7 @@ class PawnsTable(LuxantisTable):
     # Words.
 
     def describe(self, before: LuxantisState, action: str, after: LuxantisState) -> Message:
-        """The board cannot know whom a roll has caught, or whose pawn has found an object."""
-        who, (verb, _, rest) = self.name(before.seat), action.partition(" ")
-        if verb == "find":
-            return sentences(words.found(rest), words.castle_news(before, after))
-        if verb == "moved" or after.phase == "won":
-            return say("{name} moved.", name=who)
-        if verb == "roll" and after.phase != "lost":
-            return words.ROLLED[rest].filled(name=who)
-        if before.phase == "vortex":
-            return say("The vortex moved the lights.")
-        return super().describe(before, action, after)
+        return words.pawn_event(before, action, after, self.name)
 
     def is_news(self, before: LuxantisState, action: str, after: LuxantisState) -> bool:
         return action != "moved" and before.phase != "vortex"

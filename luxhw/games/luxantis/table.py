@@ -34,6 +34,8 @@ class LuxantisTable(Table[LuxantisState]):
             raise Refused(context.too_small(reason, width=forest.width, height=forest.height))
         super().__init__(context, match)
         self.lights = ForestLights(forest, context, self.has_pawns)
+        if self.has_pawns and not self.lights.wall.is_whole:
+            raise Refused(say("The castle's lamps need 16 hedges. Add some to the forest's map."))
         self._story = self.story_type(context, self.lights, match.seating, self.name)
         self._is_awake = False
         self.state_changed()

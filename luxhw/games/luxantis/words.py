@@ -84,6 +84,20 @@ def event(before: LuxantisState, action: str, after: LuxantisState, name: Namer)
     return sentences(*told, castle_news(before, after))
 
 
+def pawn_event(before: LuxantisState, action: str, after: LuxantisState, name: Namer) -> Message:
+    """The board cannot know whom a roll has caught, or whose pawn has found an object."""
+    who, (verb, _, rest) = name(before.seat), action.partition(" ")
+    if verb == "find":
+        return sentences(found(rest), castle_news(before, after))
+    if verb == "moved" or after.phase == "won":
+        return say("{name} moved.", name=who)
+    if verb == "roll" and after.phase != "lost":
+        return ROLLED[rest].filled(name=who)
+    if before.phase == "vortex":
+        return say("The vortex moved the lights.")
+    return event(before, action, after, name)
+
+
 def found(letter: str) -> Message:
     return say("You have found {object}!", object=object_name(letter, article=True))
 
