@@ -23,14 +23,7 @@ from luxhw.api.kit import (
     Room,
     tint,
 )
-from luxhw.games.luxantis.castle import (
-    COLUMNS,
-    CREATURE_NAMES,
-    CREATURES,
-    OBJECT_NAMES,
-    TOP_ROW,
-    creature_of,
-)
+from luxhw.games.luxantis.castle import COLUMNS, CREATURE_NAMES, OBJECT_NAMES, TOP_ROW, creature_of
 from luxhw.games.luxantis.forest import GLADE, HEDGE, PATH, Forest, around
 from luxhw.games.luxantis.wall import Wall
 
@@ -43,8 +36,10 @@ CARD_WIDTH_MM, CARD_HEIGHT_MM = 58.0, 68.0
 TILE_MM = 16.0
 _PER_ROW, _PER_PAGE = 3, 9
 
-_SKIES = ("#7c60b8", "#c45a9c", "#e08e2b", "#4f9a4a", "#3572cc", "#1f9f96", "#5b6bb0", "#d2603f")
+_HUES = ("#7c60b8", "#c45a9c", "#e08e2b", "#4f9a4a", "#3572cc", "#1f9f96", "#5b6bb0", "#d2603f")
+_SKIES = dict(zip(CREATURE_NAMES, _HUES, strict=True))
 _STARS = ((-22.0, 8.0, 2.0), (-17, 5, 1), (22, 7, 1.3), (23, 15, 1.9), (-23.5, 19, 1.1))
+_FIR = "M0 -10L1.7 -6H0.9L2.5 -3H1.5L3 0H-3L-1.5 -3H-2.5L-0.9 -6H-1.7Z"
 # The objects' centres, from the middle of the card's top edge.
 _PLACES = {
     1: ((0, 56.5),),
@@ -156,7 +151,7 @@ def _cards(cards: Sequence[str], pen: Pen, room: Room) -> None:
 def _card(pen: Pen, card: str) -> None:
     """From the middle of its top edge. The white rim forgives the scissors."""
     creature = creature_of(card)
-    sky = _SKIES[CREATURES.index(creature)]
+    sky = _SKIES[creature]
     face = (2 - CARD_WIDTH_MM / 2, 2, CARD_WIDTH_MM - 4, CARD_HEIGHT_MM - 4)
     crowded = len(card) == len(_PLACES)
     size, middle = (32, 19.5) if crowded else (37, 22.5)
@@ -167,9 +162,7 @@ def _card(pen: Pen, card: str) -> None:
             pen.sparkle(x, y, r, WHITE)
         for x, height in ((-25.0, 17), (-19.0, 12), (20.0, 13), (25.5, 18)):
             with pen.at(x, 42, scale=height / 10):
-                pen.shape(
-                    "M0 -10L1.7 -6H0.9L2.5 -3H1.5L3 0H-3L-1.5 -3H-2.5L-0.9 -6H-1.7Z", tint(sky, 0.6)
-                )
+                pen.shape(_FIR, tint(sky, 0.6))
         pen.shape("M-28 41Q-12 34 0 36T28 40V68H-28Z", tint(sky, 0.48))
     pen.box(*face, line=Line(sky, 0.5), r=3)
     pen.picture(f"creature-{creature}", 0, middle, size)

@@ -144,30 +144,21 @@ def _pawns(pitch_mm: float, pen: Pen, room: Room) -> None:
         wide = say("A ring is wider than a cell here, so it stands on the light at its centre.")
         words = sentences(words, wide)
     top = pen.prose(words, 0, HEADING_MM, room.width, 30) + 6
-    length, band, tall = pi * ring, _band_mm(ring), _hero_mm(ring)
+    length, band, tall = pi * ring, max(4.0, 0.35 * ring), min(1.9 * ring, 26.0)
     columns = 4 if 4 * (length + _TAB_MM + 3) <= room.width else 2
     for index, (_, light) in enumerate(SEATS):
         row, column = divmod(index, columns)
         x = (column + 0.5) * room.width / columns - _TAB_MM / 2
         foot = top + (row + 1) * (2 * tall + band + 4)
         with pen.at(x, foot - band - 4):
-            _pawn(pen, index + 1, f"#{light.hex()}", ring)
+            _pawn(pen, index + 1, f"#{light.hex()}", length, band, tall)
     with pen.at(room.width / 2, foot + 3):
         _finished(pen)
 
 
-def _band_mm(ring: float) -> float:
-    return max(4.0, 0.35 * ring)
-
-
-def _hero_mm(ring: float) -> float:
-    return min(1.9 * ring, 26.0)
-
-
-def _pawn(pen: Pen, seat: int, colour: str, ring: float) -> None:
-    """From the middle of the strip's upper edge."""
-    half, band, tall = pi * ring / 2, _band_mm(ring), _hero_mm(ring)
-    side = tall * 0.26
+def _pawn(pen: Pen, seat: int, colour: str, length: float, band: float, tall: float) -> None:
+    """From the middle of the strip's upper edge. `band` is its height, and `tall` the hero's."""
+    half, side = length / 2, tall * 0.26
     pen.box(-half, 0, 2 * half, band, colour)
     for at in range(seat):
         pen.disc((at - (seat - 1) / 2) * band * 0.55, band / 2, band * 0.17, INK)
