@@ -3,10 +3,10 @@
 from itertools import groupby
 
 from luxhw.api import Cell
-from luxhw.games.luxantis.forest import CLEARING, Place
+from luxhw.games.luxantis.forest import CLEARING, Place, around
 from luxhw.games.luxantis.rules import LuxantisState, move_to
 
-# The buttons form a diamond.
+# The buttons form a diamond. They go clockwise from the north, as `around` does.
 HEADINGS = {"green": (0, -1), "blue": (1, 0), "black": (0, 1), "red": (-1, 0)}
 
 
@@ -53,17 +53,19 @@ class Trail:
         return move_to(goal) if goal and goal != place(self.cells[0]) else "stay"
 
     @property
+    def _keys(self) -> list[str]:
+        """The key of the last step, and then the others clockwise. Before any step, north."""
+        keys = list(HEADINGS)
+        turn = around(self.cells[-2]).index(self.cells[-1]) if self.drawn else 0
+        return keys[turn:] + keys[:turn]
+
+    @property
     def last_key(self) -> str:
-        """The key of the last step. Before any, north."""
-        if not self.drawn:
-            return "green"
-        (x, y), tip = self.cells[-2:]
-        return next(key for key, (dx, dy) in HEADINGS.items() if (x + dx, y + dy) == tip)
+        return self._keys[0]
 
     @property
     def back_key(self) -> str:
-        keys = list(HEADINGS)
-        return keys[keys.index(self.last_key) - 2]
+        return self._keys[2]
 
     def press(self, key: str) -> bool:
         """Steps or knocks, and says whether that ends the move."""
@@ -87,11 +89,8 @@ class Trail:
 
     def choices(self) -> list[str]:
         """Straight on first, and then clockwise, so that the order favours no goal."""
-        keys = list(HEADINGS)
-        turn = keys.index(self.last_key)
-        keys = keys[turn:] + keys[:turn]
-        back = [key for key in keys if self.ahead(key) in self.cells]
-        others = [key for key in keys if key not in back]
+        back = [key for key in self._keys if self.ahead(key) in self.cells]
+        others = [key for key in self._keys if key not in back]
         onward = [key for key in others if self.is_open(key)]
         return [*(onward if onward and not self.has_arrived else others[:1]), *back]
 
