@@ -3,25 +3,8 @@
 from dataclasses import dataclass
 from math import inf
 
-from luxhw.api import (
-    BUTTONS,
-    WHITE,
-    Canvas,
-    Context,
-    Cue,
-    Message,
-    Mode,
-    Rule,
-    Seating,
-    Topic,
-    dim,
-    draw_countdown,
-    mix,
-    ramp,
-    rgb,
-    say,
-)
-from luxhw.games.quick.round import AGAIN, GOLD, JOIN, RECORD, Round
+from luxhw.api import BUTTONS, WHITE, Canvas, Cue, Rule, dim, draw_countdown, mix, ramp, rgb, say
+from luxhw.games.quick.round import GOLD, QuickGame, Round
 from luxhw.games.quick.shapes import PICTURES, SIDES, at_side, figure, glow
 
 NIGHT_S, FEWEST_STARS = 60.0, 10
@@ -142,18 +125,10 @@ class Sky(Round):
                 canvas.paint(at_side(width, height, key, BAT, "u"), wings)
 
 
-class Comets(Mode):
+class Comets(QuickGame):
     id, game = "comets", "frogs"
     title = say("Comets")
     blurb = say("A button each, for one to four. Keep the comets flying, together.")
     cover = ("comet", "star", "star")
     icon = PICTURES["comet"]
-
-    def begin(self, context: Context, seating: Seating) -> Sky:
-        return Sky(context, self.id)
-
-    def lines(self, context: Context) -> list[Message]:
-        return [JOIN, Sky.rule, RECORD, AGAIN, WON, LOST]
-
-    def rules(self, context: Context) -> list[Topic]:
-        return [Topic(say("How to play"), RULES)]
+    round_type, how_to_play, endings = Sky, RULES, (WON, LOST)

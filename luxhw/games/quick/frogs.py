@@ -4,26 +4,9 @@ from collections import defaultdict
 from math import inf
 from statistics import median_low
 
-from luxhw.api import (
-    BUTTONS,
-    WHITE,
-    Canvas,
-    Context,
-    Cue,
-    Message,
-    Mode,
-    Rule,
-    Seating,
-    Topic,
-    dim,
-    key_name,
-    mix,
-    ramp,
-    rgb,
-    say,
-)
+from luxhw.api import BUTTONS, WHITE, Canvas, Cue, Mode, Rule, dim, key_name, mix, ramp, rgb, say
 from luxhw.games.quick.comets import Comets
-from luxhw.games.quick.round import AGAIN, GOLD, JOIN, NOTES, RECORD, Round
+from luxhw.games.quick.round import GOLD, NOTES, QuickGame, Round
 from luxhw.games.quick.shapes import PICTURES, SIDES, at_side, figure, glow, line, ripple
 
 WATER, FIREFLY, WASP, TONGUE = rgb("003c50"), rgb("ffffa0"), rgb("ff5000"), rgb("ff70a0")
@@ -44,7 +27,7 @@ RULES = (
     Rule(say("Fireflies land nearer to slow frogs, so everyone has a chance.")),
     Rule(say("The quicker the winner, the higher the score. Each button keeps its best.")),
 )
-WELL_DONE = say("Well done, {key}!")
+WELL_DONE = {key: say("Well done, {key}!", key=key_name(key)) for key in SIDES}
 
 
 class Pond(Round):
@@ -103,7 +86,7 @@ class Pond(Round):
             self.cue(Cue("sting", (330, 165), timbre="glide") if self.is_wasp else gulp)
             if self.caught[key] == self.goal:
                 speed = max(round(100 - 80 * median_low(self.delays[key])), 1)
-                self.end(WELL_DONE.filled(key=key_name(key)), BUTTONS[key], speed, f"best {key}")
+                self.end(WELL_DONE[key], BUTTONS[key], speed, f"best {key}")
 
     def draw_round(self, canvas: Canvas) -> None:
         sits = self.lands_at <= self.now < self.gone_at
@@ -155,22 +138,13 @@ class Pond(Round):
         return self.lands_at if is_still else self.now
 
 
-class Frogs(Mode):
+class Frogs(QuickGame):
     id, order, api_version = "frogs", 40, 2
     title, group_title = say("Frogs"), say("Quick games")
     blurb = say("A button each, for one to four. Whose tongue gets the firefly?")
     cover = ("frog", "firefly", "wasp")
     icon = PICTURES["frog"]
+    round_type, how_to_play, endings = Pond, RULES, tuple(WELL_DONE.values())
 
     def modes(self) -> tuple[Mode, ...]:
         return self, Comets()
-
-    def begin(self, context: Context, seating: Seating) -> Pond:
-        return Pond(context, self.id)
-
-    def lines(self, context: Context) -> list[Message]:
-        winners = (WELL_DONE.filled(key=key_name(key)) for key in SIDES)
-        return [JOIN, Pond.rule, RECORD, AGAIN, *winners]
-
-    def rules(self, context: Context) -> list[Topic]:
-        return [Topic(say("How to play"), RULES)]

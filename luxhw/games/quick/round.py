@@ -1,4 +1,4 @@
-"""What both games share: joining, the score at the end, and playing again."""
+"""What both games share: their entry in the menu, joining, the score, and playing again."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -13,7 +13,11 @@ from luxhw.api import (
     Cue,
     Json,
     Message,
+    Mode,
     Play,
+    Rule,
+    Seating,
+    Topic,
     dim,
     draw_countdown,
     draw_number,
@@ -146,3 +150,19 @@ class Round(Play):
     @property
     def shows_ending(self) -> bool:
         return self.phase == "over"
+
+
+class QuickGame(Mode):
+    round_type: type[Round]
+    how_to_play: Sequence[Rule]
+    # All that a round may say of its result.
+    endings: Sequence[Message]
+
+    def begin(self, context: Context, seating: Seating) -> Round:
+        return self.round_type(context, self.id)
+
+    def lines(self, context: Context) -> list[Message]:
+        return [JOIN, self.round_type.rule, RECORD, AGAIN, *self.endings]
+
+    def rules(self, context: Context) -> list[Topic]:
+        return [Topic(say("How to play"), self.how_to_play)]
