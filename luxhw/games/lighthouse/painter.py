@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 
-from luxhw.api import BUTTONS, REFUSAL, Canvas, Cell, dim, pulse
+from luxhw.api import BUTTONS, REFUSAL, Canvas, Cell, dim, pulse, ramp
 from luxhw.games.lighthouse.discs import BACKING, Discs
 from luxhw.games.lighthouse.layout import Layout
 from luxhw.games.lighthouse.rules import BACK, FORWARD, Flip, Guard, Race
 from luxhw.games.lighthouse.sea import Sea, seat_colour
 
+TURN_OVER_S, LEAP_S, SHUFFLE_S = 0.3, 1.4, 1.8
+
 
 class Painter:
-    """`now` gives the time. A `share` is how much of an animation has passed, 0 to 1."""
+    """`now` gives the time, and `elapsed` is the seconds since a clip began."""
 
     def __init__(self, width: int, height: int, race: Race, now: Callable[[], float]) -> None:
         self._now = now
@@ -25,20 +27,20 @@ class Painter:
         half = round(undo_left * canvas.width / 2)
         canvas.box(canvas.width // 2 - half, canvas.height - 1, 2 * half, 1, BUTTONS["black"])
 
-    def shuffling(self, race: Race, canvas: Canvas, share: float) -> None:
+    def shuffling(self, race: Race, canvas: Canvas, elapsed: float) -> None:
         self._sea.draw(canvas, race)
-        self.discs.draw_shuffle(canvas, share)
+        self.discs.draw_shuffle(canvas, ramp(elapsed, SHUFFLE_S))
 
-    def picking(self, race: Race, disc: int, canvas: Canvas) -> None:
+    def picking(self, race: Race, disc: int, canvas: Canvas, elapsed: float = 0) -> None:
         self._sea.draw(canvas, race, active=True)
         self.discs.draw_cursor(canvas, disc, seat_colour(race.seat))
 
-    def flipping(self, race: Race, flip: Flip, canvas: Canvas, share: float) -> None:
+    def flipping(self, race: Race, flip: Flip, canvas: Canvas, elapsed: float) -> None:
         self._sea.draw(canvas, race, active=True)
         colour = seat_colour(race.seat)
-        self.discs.draw_turning(canvas, flip, colour, colour, share)
+        self.discs.draw_turning(canvas, flip, colour, colour, ramp(elapsed, TURN_OVER_S))
 
-    def steering(self, race: Race, flip: Flip, canvas: Canvas) -> None:
+    def steering(self, race: Race, flip: Flip, canvas: Canvas, elapsed: float = 0) -> None:
         ways = race.landings(flip.number)
         self._sea.draw(canvas, race, active=True, ways=ways)
         self.discs.draw_face(canvas, flip, seat_colour(race.seat))
@@ -46,19 +48,20 @@ class Painter:
             for arrow in self.discs.arrows.values():
                 canvas.paint(arrow, dim(REFUSAL, pulse(self._now(), 2, 0.3)))
 
-    def sailing(self, race: Race, way: str, steps: int, canvas: Canvas) -> None:
+    def sailing(self, race: Race, way: str, steps: int, canvas: Canvas, elapsed: float) -> None:
         """`race` is the state before the boat left."""
         assert race.flipped
         landing = race.landings(race.flipped.number)[way]
         self._sea.draw(canvas, race.under_way(way, steps), ways={way: landing})
         self.discs.draw_face(canvas, race.flipped, seat_colour(race.seat), steps)
 
-    def closing(self, race: Race, flip: Flip, canvas: Canvas, share: float) -> None:
+    def closing(self, race: Race, flip: Flip, canvas: Canvas, elapsed: float) -> None:
         self._sea.draw(canvas, race)
-        self.discs.draw_turning(canvas, flip, BACKING, seat_colour(race.seat), 1 - share)
+        share = 1 - ramp(elapsed, TURN_OVER_S)
+        self.discs.draw_turning(canvas, flip, BACKING, seat_colour(race.seat), share)
 
-    def leaping(self, race: Race, old: Guard, canvas: Canvas, share: float) -> None:
-        self._sea.draw_leap(canvas, race, old, share)
+    def leaping(self, race: Race, old: Guard, canvas: Canvas, elapsed: float) -> None:
+        self._sea.draw_leap(canvas, race, old, ramp(elapsed, LEAP_S))
         self.discs.draw_backs(canvas)
 
     def key_marks(self, disc: int | None) -> dict[str, list[Cell]]:

@@ -1,10 +1,10 @@
 """The menu's icons, and the winner's picture."""
 
-from collections.abc import Sequence
 from math import atan2, tau
 
 from luxhw.api import BLACK, Canvas, Cell, Colour, Pictures, Sprite, dim, draw_number
 from luxhw.games.lighthouse.layout import MIN_SIDE
+from luxhw.games.lighthouse.rules import Race
 from luxhw.games.lighthouse.sea import seat_colour
 
 PICTURES = Pictures(__file__)
@@ -40,8 +40,9 @@ class Harbour:
                     angle = atan2(y + 0.5 - lamp_y, x + 0.5 - lamp_x)
                     self._rays[int(angle / tau * 2 % 1 * _RAYS)].append((x, y))
 
-    def draw(self, canvas: Canvas, winner: int, now: float, numbered: bool) -> None:
-        colour = seat_colour(winner)
+    def draw(self, canvas: Canvas, race: Race, now: float, numbered: bool) -> None:
+        assert race.arrived
+        colour = seat_colour(race.arrived)
         first = int(now / _TURN_SECONDS * 2 * _RAYS)
         for offset, level in enumerate((0.25, 0.33, 0.42, 0.5, 0.5, 0.42, 0.33, 0.25)):
             canvas.paint(self._rays[(first + offset) % _RAYS], dim(colour, level))
@@ -51,10 +52,12 @@ class Harbour:
         for letter, cells in self._cells.items():
             canvas.paint(cells, inks[letter])
         if numbered:
-            draw_number(canvas, winner, (self._left + self._scale, 1), colour, self._scale)
+            draw_number(canvas, race.arrived, (self._left + self._scale, 1), colour, self._scale)
+        if race.races > 1:
+            _draw_wins(canvas, race.wins, race.races)
 
 
-def draw_wins(canvas: Canvas, wins: Sequence[int], races: int) -> None:
+def _draw_wins(canvas: Canvas, wins: list[int], races: int) -> None:
     """For each seat, a light for every race that it needs: bright for those that it has won."""
     left = (canvas.width - len(wins) * (races + 1) + 1) // 2
     canvas.box(0, canvas.height - 2, canvas.width, 2, BLACK)

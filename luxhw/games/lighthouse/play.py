@@ -4,10 +4,9 @@ Then blue sails towards the lighthouse, which lies on blue's side of the board, 
 So the sea need not turn for players on other sides. Black takes a direction back.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 from luxhw.api import (
     CHANCE,
@@ -28,19 +27,16 @@ from luxhw.api import (
     sentences,
 )
 from luxhw.games.lighthouse import lines
-from luxhw.games.lighthouse.painter import Painter
-from luxhw.games.lighthouse.pictures import Harbour, draw_wins
+from luxhw.games.lighthouse.painter import LEAP_S, SHUFFLE_S, TURN_OVER_S, Painter
+from luxhw.games.lighthouse.pictures import Harbour
 from luxhw.games.lighthouse.rules import BACK, DISCS, FLIPS, FORWARD, Flip, Race
 from luxhw.games.lighthouse.settings import Settings
 
 _WAYS = {"blue": FORWARD, "red": BACK}
 
-_TURN_OVER_S = 0.3
 _POINT_S = 0.35
 # The disc stays up after the last field, so that even a quick 1 is seen by all.
 _LINGER_S = 0.6
-_LEAP_S = 1.4
-_SHUFFLE_S = 1.8
 _HARBOUR_S = 4.0
 # A move is whole once its direction is pressed. Before a computer or a shuffle follows, there is
 # this long to see a slip and press black. Before a person, undo stays open until the next flip.
@@ -202,17 +198,14 @@ class LighthousePlay(Table[Race]):
         else:
             self.painter.picking(state, self.cursor, canvas)
 
-    def _draw_harbour(self, race: Race, canvas: Canvas) -> None:
-        assert race.arrived
-        self._harbour.draw(canvas, race.arrived, self.now, numbered=self.context.colourblind)
-        if race.races > 1:
-            draw_wins(canvas, race.wins, race.races)
+    def _draw_harbour(self, race: Race, canvas: Canvas, elapsed: float = 0) -> None:
+        self._harbour.draw(canvas, race, self.now, numbered=self.context.colourblind)
 
     def clips_for(self, before: Race, action: str, after: Race) -> Iterator[Clip[Race]]:
         if before.to_act == CHANCE:
             draw, says = partial(self.painter.shuffling, before), lines.SHUFFLING
             whirl = SeaScene(shuffling=True)
-            yield _clip(_SHUFFLE_S, draw, before, says, scene=whirl, cue=_WIND, line=says)
+            yield Clip(SHUFFLE_S, draw, before, says, scene=whirl, cue=_WIND, line=says)
         elif action in FLIPS:
             yield from self._flip(before, before.look(action), after)
         else:
@@ -221,7 +214,7 @@ class LighthousePlay(Table[Race]):
                 draw = partial(self._draw_harbour, arrived)
                 says = self.describe(before, action, after)
                 line = lines.RACE_WON.filled(name=self.name(before.seat))
-                yield _still(_HARBOUR_S, draw, arrived, says, scene=COVERED, line=line)
+                yield Clip(_HARBOUR_S, draw, arrived, says, scene=COVERED, line=line)
 
     def _flip(self, before: Race, flip: Flip, after: Race) -> Iterator[Clip[Race]]:
         person = self.match.seating.is_human(before.seat)
@@ -229,19 +222,19 @@ class LighthousePlay(Table[Race]):
         if not person:
             step = 1 if flip.disc > self.cursor else -1
             for disc in range(self.cursor + step, flip.disc + step, step):
-                yield _still(_POINT_S, partial(self.painter.picking, before, disc), before, says)
+                yield Clip(_POINT_S, partial(self.painter.picking, before, disc), before, says)
         self.cursor = flip.disc
         draw = partial(self.painter.flipping, before, flip)
         may_skip = person and bool(after.flipped)
-        yield _clip(_TURN_OVER_S, draw, before, says, skippable=may_skip, cue=_FLIP)
+        yield Clip(TURN_OVER_S, draw, before, says, skippable=may_skip, cue=_FLIP)
         if not after.flipped:
             yield from self._stuck(before, flip)
 
     def _stuck(self, before: Race, flip: Flip) -> Iterator[Clip[Race]]:
         draw = partial(self.painter.steering, before, flip)
         says, shown = lines.STUCK.filled(name=self.name(before.seat)), replace(before, flipped=flip)
-        yield _still(self._settings.show_s, draw, shown, says, cue=_STUCK, line=says)
-        yield _clip(_TURN_OVER_S, partial(self.painter.closing, before, flip), before, says)
+        yield Clip(self._settings.show_s, draw, shown, says, cue=_STUCK, line=says)
+        yield Clip(TURN_OVER_S, partial(self.painter.closing, before, flip), before, says)
 
     def _voyage(self, before: Race, way: str, after: Race) -> Iterator[Clip[Race]]:
         assert before.flipped
@@ -251,34 +244,20 @@ class LighthousePlay(Table[Race]):
         for steps in range(1, fields + 1):
             seconds = self._settings.step_s + (_LINGER_S if steps == fields else 0)
             draw = partial(self.painter.sailing, before, way, steps)
-            yield _still(seconds, draw, before.under_way(way, steps), says, scene=scene, cue=_STEP)
+            yield Clip(seconds, draw, before.under_way(way, steps), says, scene=scene, cue=_STEP)
         says = self.describe(before, way, after)
         leap = partial(self.painter.leaping, after, before.guard)
         if after.arrived:
-            yield _clip(_LEAP_S, leap, after, says, cue=_HOME)
+            yield Clip(LEAP_S, leap, after, says, cue=_HOME)
             return
         landed = replace(before, boats=after.boats, flipped=None)
         draw = partial(self.painter.closing, landed, before.flipped)
-        yield _clip(_TURN_OVER_S, draw, landed, says, skippable=after.guard == before.guard)
+        yield Clip(TURN_OVER_S, draw, landed, says, skippable=after.guard == before.guard)
         if after.guard != before.guard:
             assert after.guard != "rock"
             line = lines.HAS_GUARD.filled(name=self.name(after.guard))
-            yield _clip(_LEAP_S, leap, after, says, cue=_ABOARD, line=line)
+            yield Clip(LEAP_S, leap, after, says, cue=_ABOARD, line=line)
 
     @property
     def _settings(self) -> Settings:
         return self.context.settings(Settings)
-
-
-def _clip(
-    seconds: float, draw: Callable[[Canvas, float], None], *args: Any, **options: Any
-) -> Clip[Race]:
-    """A `Clip` whose `draw` takes the share of it that has passed, in place of the seconds."""
-    return Clip(seconds, lambda canvas, at: draw(canvas, min(at / seconds, 1)), *args, **options)
-
-
-def _still(
-    seconds: float, draw: Callable[[Canvas], None], *args: Any, **options: Any
-) -> Clip[Race]:
-    """A `Clip` whose `draw` does not depend on how long it has shown."""
-    return Clip(seconds, lambda canvas, _: draw(canvas), *args, **options)
