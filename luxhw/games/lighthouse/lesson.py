@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from luxhw.api import Cell, Message, Step, say
@@ -17,20 +16,6 @@ _NEARLY_HOME = (
 )
 
 
-def _guide(disc: int | None, way: str, play: LighthousePlay) -> Sequence[str]:
-    if play.state.flipped:
-        return (way,) if way in play.choices() else ()
-    if disc is None:
-        return ()
-    return ("green" if play.cursor == disc else "blue" if play.cursor < disc else "red",)
-
-
-def _goal(disc: int | None, play: LighthousePlay) -> Sequence[Cell]:
-    if disc is None or play.state.flipped or play.cursor == disc:
-        return ()
-    return play.painter.discs.hub(disc)
-
-
 def _step(
     says: Message,
     actions: str,
@@ -41,7 +26,19 @@ def _step(
     **more: Any,
 ) -> Step[Race]:
     """The learner is led to flip `disc`, or any with None, and then to press `way`."""
-    guide, goal = partial(_guide, disc, way), partial(_goal, disc)
+
+    def guide(play: LighthousePlay) -> Sequence[str]:
+        if play.state.flipped:
+            return (way,) if way in play.choices() else ()
+        if disc is None:
+            return ()
+        return ("green" if play.cursor == disc else "blue" if play.cursor < disc else "red",)
+
+    def goal(play: LighthousePlay) -> Sequence[Cell]:
+        if disc is None or play.state.flipped or play.cursor == disc:
+            return ()
+        return play.painter.discs.hub(disc)
+
     step = Step(says, _SETUP, actions.split(", "), done, ("human", "ordinary"), script, guide, goal)
     # Only the page can leave the guide's way. Then the step begins again after that move.
     step = replace(step, patience=len(script) + 1, retry=say("Try again."))
