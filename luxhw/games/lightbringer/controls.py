@@ -29,28 +29,22 @@ class Legend(NamedTuple):
     text: Message
 
 
+# Every key but the arrows, in the order that the kit prints them.
 LEGEND = {
-    "1": Legend(verbatim("↖"), say("Walk, shoot or aim up and left.")),
-    "2": Legend(verbatim("↑"), say("Walk, shoot or aim up.")),
-    "3": Legend(verbatim("↗"), say("Walk, shoot or aim up and right.")),
     "A": Legend(say("Walk"), say("The arrows only walk.")),
-    "4": Legend(verbatim("←"), say("Walk, shoot or aim left.")),
-    "5": Legend(say("OK"), say("Place, buy or play. Otherwise the arrows walk and shoot again.")),
-    "6": Legend(verbatim("→"), say("Walk, shoot or aim right.")),
     "B": Legend(say("Near"), say("The arrows shoot the next cell.")),
-    "7": Legend(verbatim("↙"), say("Walk, shoot or aim down and left.")),
-    "8": Legend(verbatim("↓"), say("Walk, shoot or aim down.")),
-    "9": Legend(verbatim("↘"), say("Walk, shoot or aim down and right.")),
     "C": Legend(
         say("Far"),
         say("The arrows shoot 2 cells away if they can. With a lens, press again for more."),
     ),
+    "D": Legend(say("Cards"), say("Show the next card of your hand, then of the market.")),
+    "#": Legend(say("End"), say("End the turn at once.")),
     "*": Legend(say("Undo"), say("Take back an action, or put the cards away.")),
     "0": Legend(say("Score"), say("Show the score. Hold for the menu.")),
-    "#": Legend(say("End"), say("End the turn at once.")),
-    "D": Legend(say("Cards"), say("Show the next card of your hand, then of the market.")),
+    "5": Legend(say("OK"), say("Place, buy or play. Otherwise the arrows walk and shoot again.")),
 }
-
+CAPTIONS = {key: verbatim(arrow) for key, arrow in zip(DIRECTION_KEYS, "↖↑↗←→↙↓↘", strict=True)}
+CAPTIONS |= {key: legend.label for key, legend in LEGEND.items()}
 
 UNDO = "undo"
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from random import Random
-from types import MappingProxyType
 
 from luxhw.api import (
     KEYPAD,
@@ -28,7 +27,7 @@ from luxhw.games.lightbringer import lines, rulebook
 from luxhw.games.lightbringer.arena import PLAYERS
 from luxhw.games.lightbringer.bot import ORDINARY, STRONG, LightBringerBot
 from luxhw.games.lightbringer.cards import USUAL_DECK
-from luxhw.games.lightbringer.controls import LEGEND
+from luxhw.games.lightbringer.controls import CAPTIONS
 from luxhw.games.lightbringer.lesson import STEPS
 from luxhw.games.lightbringer.lights import PICTURES, SIDE, teams
 from luxhw.games.lightbringer.maps import arena_for, own_map, require_seats
@@ -48,7 +47,7 @@ class LightBringer(Game[LightBringerState]):
     settings = Settings
     keys = KEYPAD
     min_side = SIDE
-    captions = MappingProxyType({key: legend.label for key, legend in LEGEND.items()})
+    captions = CAPTIONS
     title = say("Light Bringer")
     icon = PICTURES["icon"]
     blurb = say("On the arena: ring an area, and it turns your colour.")

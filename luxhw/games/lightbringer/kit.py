@@ -152,12 +152,10 @@ def _legend(pen: Pen, room: Room) -> None:
         with pen.at((width - side) / 2, 23):
             _keypad(pen)
         y = side + 33
-        for key in sorted(
-            set(LEGEND) - set(DIRECTION_KEYS), key=lambda key: (not key.isalpha(), key)
-        ):
+        for key, (label, text) in LEGEND.items():
             pen.key(key, 12, y + 4)
-            pen.text(LEGEND[key].label, 20, y + 4, 11, BOLD, align="left", room_mm=16)
-            y = max(pen.prose(LEGEND[key].text, 38, y + 1.7, width - 44, 9.3, 10) + 1.5, y + 10)
+            pen.text(label, 20, y + 4, 11, BOLD, align="left", room_mm=16)
+            y = max(pen.prose(text, 38, y + 1.7, width - 44, 9.3, 10) + 1.5, y + 10)
         pen.box(0, 0, width, y + 4, line=CUT)
 
 

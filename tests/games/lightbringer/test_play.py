@@ -13,7 +13,7 @@ from luxhw.engine.rules import Seating
 from luxhw.engine.simulate import conclude
 from luxhw.errors import Refused
 from luxhw.games.lightbringer.bits import DIRECTIONS, cell_of
-from luxhw.games.lightbringer.controls import DIRECTION_KEYS, LEGEND
+from luxhw.games.lightbringer.controls import DIRECTION_KEYS
 from luxhw.games.lightbringer.lights import GLORY, INKS, SPARK, teams
 from luxhw.light.canvas import Canvas
 from luxhw.light.colour import dim
@@ -98,8 +98,9 @@ def key_in(arena, action):
     assert played(arena)[-1] == action and not arena.refusal
 
 
-def test_the_legend_names_every_key():
-    assert list(LEGEND) == list(KEYPAD)
+def test_every_key_has_its_caption():
+    captions = " ".join(str(GAME.captions[key]) for key in KEYPAD)
+    assert captions == "↖ ↑ ↗ Walk ← OK → Near ↙ ↓ ↘ Far Undo Score End Cards"
 
 
 @pytest.mark.parametrize("players", [["human"] * 2, ["ordinary", "human", "strong", "human"]])
@@ -247,7 +248,7 @@ def test_putting_the_score_away_takes_nothing_back(arena):
     assert played(arena)[-1] == "shoot 1,0" and not arena.view["shows"]
 
 
-@pytest.mark.parametrize("key", LEGEND)
+@pytest.mark.parametrize("key", KEYPAD)
 def test_every_press_changes_the_lights_at_once(arena, key):
     load(arena, record())
     before = arena.frame
