@@ -1,6 +1,5 @@
 """What never changes in a game: walls, origins, lines of fire, and what an outline encloses."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -22,10 +21,6 @@ PLAYERS = range(2, 5)
 WALL = "#"
 ORIGIN_LETTERS = ("abc", "def", "ghi", "jkl")
 SYMBOLS = ".#abcdefghijkl1234"
-LEGEND = (
-    "Use . for a neutral cell, # for a wall, abc, def, ghi and jkl for the origins of "
-    "seats 1 to 4, and 1 to 4 for a cell that starts in a seat's colour."
-)
 
 
 class Stop(NamedTuple):
@@ -43,7 +38,7 @@ Ray = tuple[Stop, ...]
 
 @dataclass(unsafe_hash=True)
 class Arena:
-    """Takes rows that `origin_fault` has passed. Lists by seat count from 0."""
+    """Takes rows that `maps.py` has checked. Lists by seat count from 0."""
 
     rows: tuple[str, ...]
     players: int
@@ -135,18 +130,3 @@ class Arena:
 
 # Games on the same map share an arena, and so its rays.
 build_arena = lru_cache(maxsize=4)(Arena)
-
-
-def origin_fault(rows: Sequence[str], players: int) -> tuple[Cell | None, str] | None:
-    """The first origin that is missing or doubled: where, if anywhere, and what to do."""
-    for seat, letters in enumerate(ORIGIN_LETTERS[:players], 1):
-        for number, letter in enumerate(letters, 1):
-            cells = [
-                (x, y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark == letter
-            ]
-            origin = f"origin {number} of seat {seat}"
-            if not cells:
-                return None, f"the map has no {letter!r}, {origin}. Add it."
-            if len(cells) > 1:
-                return cells[1], f"{letter!r}, {origin}, is on the map twice. Keep only one."
-    return None

@@ -8,8 +8,8 @@ from pydantic import model_validator
 
 from luxhw.api import Actor, Cell, Refused, Setup, State, parse_cell
 from luxhw.games.lightbringer import refusals
-from luxhw.games.lightbringer.arena import LEGEND, PLAYERS, SYMBOLS, build_arena, origin_fault
-from luxhw.games.lightbringer.bits import DIRECTIONS, MAX_SIDE, Bits, name_of, spot_at, spots_in
+from luxhw.games.lightbringer.arena import PLAYERS, build_arena
+from luxhw.games.lightbringer.bits import DIRECTIONS, Bits, name_of, spot_at, spots_in
 from luxhw.games.lightbringer.cards import (
     CARDS,
     HAND_LIMIT,
@@ -18,6 +18,7 @@ from luxhw.games.lightbringer.cards import (
     RELOAD_SHOTS,
     SPRINT_MOVEMENT,
 )
+from luxhw.games.lightbringer.maps import check_recorded_map
 from luxhw.games.lightbringer.position import AVATARS, Position, Turn
 from luxhw.games.lightbringer.summary import LightBringerSummary, picture, summary
 
@@ -35,7 +36,7 @@ class LightBringerSetup(Setup):
     def _within_limits(self) -> Self:
         if self.players not in PLAYERS:
             raise ValueError("Light Bringer takes 2 to 4 players.")
-        _check_map(self.map, self.players)
+        check_recorded_map(self.map, self.players)
         for place, name in enumerate(self.deck, 1):
             if name not in CARDS:
                 raise ValueError(f"Card {place} of the deck is not one of {', '.join(CARDS)}.")
@@ -44,26 +45,6 @@ class LightBringerSetup(Setup):
         if self.rounds < 1:
             raise ValueError("A game lasts at least 1 round.")
         return self
-
-
-def _check_map(rows: list[str], players: int) -> None:
-    if not rows or not rows[0]:
-        raise ValueError("The map needs at least one row of cells.")
-    width = len(rows[0])
-    if width > MAX_SIDE or len(rows) > MAX_SIDE:
-        raise ValueError(
-            f"The map is {width}×{len(rows)}, and may be {MAX_SIDE}×{MAX_SIDE} at most."
-        )
-    for y, row in enumerate(rows, 1):
-        if len(row) != width:
-            raise ValueError(f"Row {y} of the map has {len(row)} cells and the first {width}.")
-        for x, symbol in enumerate(row, 1):
-            if symbol not in SYMBOLS:
-                raise ValueError(f"Row {y}, column {x}: {symbol!r} is no map symbol. {LEGEND}")
-    if fault := origin_fault(rows, players):
-        cell, message = fault
-        place = f"Row {cell[1] + 1}, column {cell[0] + 1}" if cell else "An origin is missing"
-        raise ValueError(f"{place}: {message}")
 
 
 T = TypeVar("T")
