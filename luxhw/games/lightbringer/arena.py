@@ -55,6 +55,12 @@ class Arena:
         self.origins = tuple(
             tuple(marked[letter][0] for letter in letters) for letters in ORIGIN_LETTERS[:players]
         )
+        # The seat and number of each origin.
+        self.numbered = {
+            spot: (seat, number)
+            for seat, origins in enumerate(self.origins, 1)
+            for number, spot in enumerate(origins, 1)
+        }
         self.homes = tuple(bits_of(origins) for origins in self.origins)
         self.paintable = self.cells & ~self.walls & ~sum(self.homes)
         self.starting = tuple(

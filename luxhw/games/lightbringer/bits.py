@@ -37,11 +37,10 @@ def name_of(spot: Spot) -> str:
     return cell_name(cell_of(spot))
 
 
-def bits_of(spots: Iterable[Spot | None]) -> Bits:
+def bits_of(spots: Iterable[Spot]) -> Bits:
     bits = 0
     for spot in spots:
-        if spot is not None:
-            bits |= 1 << spot
+        bits |= 1 << spot
     return bits
 
 

@@ -54,7 +54,7 @@ class Judge:
         self.future = float((turn.round, turn.avatar) != (position.rounds, AVATARS))
         self._bounties = [
             (1 << spot, style.kill + style.glory * number)
-            for (seat, number), spot in position.standing()
+            for spot, (seat, number) in position.standing.items()
             if seat != turn.seat
         ]
 

@@ -115,11 +115,10 @@ class Animation:
     def _burst(self, strike: Strike, canvas: Canvas, elapsed: float) -> None:
         self.after.draw(canvas)
         radius = int(elapsed / DEATH_S * 4)
-        for (seat, number), spot in self.move.before.standing():
-            if (seat, number) in strike.killed:
-                cell, team = self.after.geometry.cell(spot), self.after.teams[seat - 1]
-                canvas.paint(product((-radius, 0, radius), (-radius, 0, radius)), team.avatar, cell)
-                canvas.set(*cell, WHITE)
+        for spot, (seat, _) in strike.killed.items():
+            cell, team = self.after.geometry.cell(spot), self.after.teams[seat - 1]
+            canvas.paint(product((-radius, 0, radius), (-radius, 0, radius)), team.avatar, cell)
+            canvas.set(*cell, WHITE)
 
     def _step(self, cost: int, canvas: Canvas, elapsed: float) -> None:
         """The pips that it cost turn white and go out singly, so a diagonal is seen to take two."""

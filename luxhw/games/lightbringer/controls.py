@@ -167,7 +167,7 @@ class Controls:
 
     def offers(self) -> tuple[Bits, Bits]:
         """Where the arrows would now walk, and where they would shoot."""
-        reached = bits_of(map(self._reached, DIRECTIONS))
+        reached = bits_of(spot for spot in map(self._reached, DIRECTIONS) if spot is not None)
         return reached & self.state.own, reached & ~self.state.own
 
     def choices(self, can_undo: bool) -> list[str]:

@@ -25,8 +25,8 @@ from luxhw.api.kit import (
     Pen,
     Room,
 )
-from luxhw.games.lightbringer.arena import ORIGIN_LETTERS, PLAYERS, WALL, Arena
-from luxhw.games.lightbringer.bits import DIRECTIONS
+from luxhw.games.lightbringer.arena import PLAYERS, Arena
+from luxhw.games.lightbringer.bits import DIRECTIONS, spot_at
 from luxhw.games.lightbringer.cards import CARDS, Card
 from luxhw.games.lightbringer.controls import DIRECTION_KEYS, LEGEND
 from luxhw.games.lightbringer.lights import CARD_ICONS, GAP, PIPS, Geometry, teams
@@ -72,24 +72,18 @@ def _arena(context: Context, arena: Arena, pen: Pen, lights: Overlay) -> None:
     pen.box(-half, -half, width + FRAME_MM, height + FRAME_MM, line=Line(DUSK, FRAME_MM))
     geometry, pitch = Geometry(arena), lights.pitch_mm
     scale, corner = geometry.fit(context.width, context.height)
-    origins = {
-        letter: (number, f"#{dim(team.avatar, 0.75).hex()}")
-        for team, letters in zip(
-            teams(context.colourblind)[: arena.players], ORIGIN_LETTERS, strict=False
-        )
-        for number, letter in enumerate(letters, 1)
-    }
     for (column, row), x, y in lights.centres(scale, corner):
         cell = column - geometry.corner[0], row - geometry.corner[1]
         if not arena.holds(cell):
             continue
-        symbol = arena.rows[cell[1]][cell[0]]
+        spot = spot_at(*cell)
         with pen.at(x, y, scale=pitch * scale / 10):
             pen.box(-5, -5, 10, 10, line=Line(FAINT, 0.2))
-            if symbol == WALL:
+            if arena.walls >> spot & 1:
                 pen.shape(_BRICKS, line=Line(SOFT, 0.45))
-            elif symbol in origins:
-                number, colour = origins[symbol]
+            elif spot in arena.numbered:
+                seat, number = arena.numbered[spot]
+                colour = f"#{dim(teams(context.colourblind)[seat - 1].avatar, 0.75).hex()}"
                 pen.disc(0, 0, 4.2, line=Line(colour, 0.6))
                 pen.text(number, 0, 0, 10, BOLD, colour)
     with pen.at(corner[0] * pitch, corner[1] * pitch, scale=pitch * scale):

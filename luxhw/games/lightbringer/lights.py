@@ -189,7 +189,9 @@ class ArenaLights:
     def wink(self, canvas: Canvas, now: float, but: Bits = 0) -> None:
         done, into = divmod(now % ROLL_CALL_S, WINK_EVERY_S)
         if into < WINK_S:
-            for spot, (seat, number) in self._numbered.items():
+            # An avatar hides the origin that it stands on.
+            numbered = self.position.arena.numbered | self.position.standing
+            for spot, (seat, number) in numbered.items():
                 if number > done:
                     self.paint(canvas, 1 << spot & ~but, self.teams[seat - 1].territory)
 
@@ -206,16 +208,6 @@ class ArenaLights:
         team = self.teams[seat - 1]
         glow = mix(team.territory, team.avatar, depth * (1 - pulse(now, PULSE_HZ / 2, low=0)))
         self.paint(canvas, self.position.territory[seat - 1] & ~self.pieces, glow)
-
-    @cached_property
-    def _numbered(self) -> dict[Spot, tuple[int, int]]:
-        """The seat and number of each piece. An avatar hides the origin that it stands on."""
-        origins = {
-            spot: (seat, number)
-            for seat, spots in enumerate(self.position.arena.origins, 1)
-            for number, spot in enumerate(spots, 1)
-        }
-        return origins | {spot: who for who, spot in self.position.standing()}
 
     @cached_property
     def still(self) -> list[Colour]:

@@ -44,7 +44,7 @@ class Strike(NamedTuple):
 
     painted: Bits
     enclosed: Bits
-    killed: tuple[Avatar, ...]
+    killed: dict[Spot, Avatar]
 
     @property
     def won(self) -> Bits:
@@ -92,17 +92,18 @@ class Position:
                 if (number, avatar, seat) > last:
                     yield number, avatar, seat
 
-    def standing(self) -> list[tuple[Avatar, Spot]]:
-        return [
-            ((seat, number), spot)
+    @property
+    def standing(self) -> dict[Spot, Avatar]:
+        return {
+            spot: (seat, number)
             for seat, team in enumerate(self.avatars, 1)
             for number, spot in enumerate(team, 1)
             if spot is not None
-        ]
+        }
 
     @cached_property
     def occupied(self) -> Bits:
-        return bits_of(spot for team in self.avatars for spot in team)
+        return bits_of(self.standing)
 
     # The rest is about the running turn.
 
@@ -178,6 +179,6 @@ class Position:
         """What would follow if the acting seat lit these paintable cells."""
         painted = lit & ~self.own
         enclosed = self.arena.enclosed(self.own | painted)
-        hit = (painted | enclosed) & self.occupied
-        killed = tuple(who for who, spot in self.standing() if hit >> spot & 1) if hit else ()
+        won = painted | enclosed
+        killed = {spot: who for spot, who in self.standing.items() if won >> spot & 1}
         return Strike(painted, enclosed, killed)

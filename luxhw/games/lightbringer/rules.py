@@ -178,11 +178,11 @@ class LightBringerState(Position, State):
     def _light(self, lit: Bits, turn: Turn) -> Self:
         strike = self.strike(lit)
         won, avatars = strike.won, self.avatars
-        for seat, number in strike.killed:
+        for seat, number in strike.killed.values():
             avatars = _put(avatars, seat, _put(avatars[seat - 1], number, None))
             turn = turn._replace(bounty=turn.bounty + number)
         territory = _put(tuple(cells & ~won for cells in self.territory), turn.seat, self.own | won)
-        resting = self.resting.union(strike.killed)
+        resting = self.resting.union(strike.killed.values())
         return replace(self, territory=territory, avatars=avatars, resting=resting, running=turn)
 
     def _buy(self, name: str) -> Self:

@@ -57,15 +57,13 @@ def summary(position: Position) -> LightBringerSummary:
 
 
 def picture(position: Position) -> str:
-    arena = position.arena
-    letters = {
-        spot: ORIGIN_LETTERS[seat - 1][number - 1] for (seat, number), spot in position.standing()
-    }
+    arena, standing = position.arena, position.standing
 
     def drawn(spot: int, mark: str) -> str:
-        if spot in letters:
-            return f"[{letters[spot]}]"
-        return f"({mark})" if sum(arena.homes) >> spot & 1 else f" {mark} "
+        if spot in standing:
+            seat, number = standing[spot]
+            return f"[{ORIGIN_LETTERS[seat - 1][number - 1]}]"
+        return f"({mark})" if spot in arena.numbered else f" {mark} "
 
     lines = ["   " + "".join(f"{x:>2} " for x in range(arena.width))]
     for y, row in enumerate(_rows(position)):

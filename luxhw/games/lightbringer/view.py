@@ -102,15 +102,15 @@ def changes_view(
         return {"cells": [], "moved": [], "lost": []}
     first, last = history[0][0], history[-1][2]
     won = sum(now & ~was for was, now in zip(first.territory, last.territory, strict=True))
-    stood = first.standing()
+    stood = first.standing.items()
     return {
         "cells": _names(won),
-        "moved": [name_of(spot) for who, spot in last.standing() if (who, spot) not in stood],
+        "moved": [name_of(spot) for spot, who in last.standing.items() if (spot, who) not in stood],
         "lost": [
             {"seat": seat, "avatar": avatar, "at": name_of(spot)}
             for before, _, after in history
             if after.resting - before.resting
-            for (seat, avatar), spot in before.standing()
+            for spot, (seat, avatar) in before.standing.items()
             if after.avatars[seat - 1][avatar - 1] is None
         ],
     }
@@ -132,11 +132,12 @@ def _turn(state: LightBringerState) -> RunningTurnView:
 def _preview(state: LightBringerState, lit: Bits) -> StrikeView:
     strike = state.strike(lit)
     new_squares = squares(state.fresh | strike.won) & ~squares(state.fresh)
+    bounty = sum(number for _, number in strike.killed.values())
     return {
         "paints": _names(strike.painted),
         "encloses": _names(strike.enclosed),
         "kills": _names(strike.won & state.occupied),
-        "glory": SQUARE_GLORY * new_squares.bit_count() + sum(n for _, n in strike.killed),
+        "glory": SQUARE_GLORY * new_squares.bit_count() + bounty,
     }
 
 

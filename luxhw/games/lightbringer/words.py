@@ -131,5 +131,5 @@ def _strike(strike: Strike, who: Message, name: Namer) -> Iterator[Message]:
         yield say("{name} lit {cells} and enclosed {more} more.", name=who, cells=cells, more=more)
     else:
         yield say("{name} lit {cells}.", name=who, cells=cells)
-    for seat, avatar in strike.killed:
+    for seat, avatar in strike.killed.values():
         yield say("That put out {name}’s avatar {avatar}.", name=name(seat), avatar=avatar)
