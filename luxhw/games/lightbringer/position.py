@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
-from luxhw.games.lightbringer.arena import Arena
-from luxhw.games.lightbringer.bits import Bits, Spot, bits_of, squares
+from luxhw.games.lightbringer.arena import ORIGIN_LETTERS, WALL, Arena
+from luxhw.games.lightbringer.bits import Bits, Spot, bits_of, name_of, spot_at, spots_in, squares
 from luxhw.games.lightbringer.cards import CARDS, HAND_LIMIT
 
 AVATARS = 3
@@ -15,9 +15,34 @@ MOVEMENT = 5
 SHOTS = 5
 RANGE = 2
 SQUARE_GLORY = 2
+PICTURE_KEY = (
+    "# wall, . neutral, 1 a cell of seat 1, (1) its origin, [a] [b] [c] its avatars 1 to 3"
+)
 
 # A seat, and the number of one of its avatars.
 Avatar = tuple[int, int]
+
+
+class Holdings(TypedDict):
+    """Lists go by seat, and a cell is spelt "x,y"."""
+
+    # Rows of "#", "." or a seat's number.
+    cells: list[str]
+    avatars: list[list[str | None]]
+    glory: list[int]
+    hands: list[list[str]]
+    market: list[str]
+
+
+class TurnSummary(TypedDict):
+    round: int
+    avatar: int
+    movement: int
+    shots: int
+
+
+class LightBringerSummary(Holdings):
+    turn: TurnSummary | None
 
 
 class Turn(NamedTuple):
@@ -37,6 +62,11 @@ class Turn(NamedTuple):
     def active_cards(self) -> list[str]:
         """Those that are changing its shots."""
         return ["lens"] * (self.reach > RANGE) + ["pierce"] * self.pierce
+
+    def summary(self) -> TurnSummary:
+        return TurnSummary(
+            round=self.round, avatar=self.avatar, movement=self.movement, shots=self.shots
+        )
 
 
 class Strike(NamedTuple):
@@ -104,6 +134,52 @@ class Position:
     @cached_property
     def occupied(self) -> Bits:
         return bits_of(self.standing)
+
+    def summary(self) -> LightBringerSummary:
+        return {
+            "cells": self._rows(),
+            "avatars": [
+                [None if spot is None else name_of(spot) for spot in team] for team in self.avatars
+            ],
+            "glory": list(self.glory),
+            "hands": [list(hand) for hand in self.hands],
+            "market": list(self.market),
+            "turn": self.turn.summary() if self.running else None,
+        }
+
+    def picture(self) -> str:
+        arena, standing = self.arena, self.standing
+
+        def drawn(spot: int, mark: str) -> str:
+            if spot in standing:
+                seat, number = standing[spot]
+                return f"[{ORIGIN_LETTERS[seat - 1][number - 1]}]"
+            return f"({mark})" if spot in arena.numbered else f" {mark} "
+
+        lines = ["   " + "".join(f"{x:>2} " for x in range(arena.width))]
+        for y, row in enumerate(self._rows()):
+            cells = (drawn(spot_at(x, y), mark) for x, mark in enumerate(row))
+            lines.append(f"{y:>2} " + "".join(cells))
+        lines += ["", PICTURE_KEY]
+        for seat in self.seats:
+            lines.append(
+                f"Seat {seat} [{ORIGIN_LETTERS[seat - 1]}]: {self.scores[seat - 1]} cells, "
+                f"{self.glory[seat - 1]} glory, {', '.join(self.hands[seat - 1]) or 'no cards'}"
+            )
+        lines.append(f"Market: {', '.join(self.market)}")
+        if turn := self.running:
+            lines.append(
+                f"Round {turn.round} of {self.rounds}, avatar {turn.avatar} of seat {turn.seat}: "
+                f"movement {turn.movement}, shots {turn.shots}"
+            )
+        return "\n".join(line.rstrip() for line in lines)
+
+    def _rows(self) -> list[str]:
+        marks = dict.fromkeys(spots_in(self.arena.walls), WALL)
+        for seat, cells in enumerate(self.territory, 1):
+            marks |= dict.fromkeys(spots_in(cells), str(seat))
+        columns, rows = range(self.arena.width), range(self.arena.height)
+        return ["".join(marks.get(spot_at(x, y), ".") for x in columns) for y in rows]
 
     # The rest is about the running turn.
 

@@ -20,7 +20,6 @@ from luxhw.games.lightbringer.cards import (
 )
 from luxhw.games.lightbringer.maps import check_recorded_map
 from luxhw.games.lightbringer.position import AVATARS, Position, Turn
-from luxhw.games.lightbringer.summary import LightBringerSummary, picture, summary
 
 # Enough to refill the market until every hand is full.
 MIN_DECK = MARKET_SIZE + HAND_LIMIT * PLAYERS[-1]
@@ -140,12 +139,6 @@ class LightBringerState(Position, State):
             return self.arena.nova(self.spot)
         verb, _, rest = action.partition(" ")
         return 1 << spot_at(*cell) if verb == "shoot" and (cell := parse_cell(rest)) else None
-
-    def summary(self) -> LightBringerSummary:
-        return summary(self)
-
-    def picture(self) -> str:
-        return picture(self)
 
     def masked(self) -> Self:
         # Anyone can count which cards are left, but not their order.

@@ -6,10 +6,9 @@ from typing import Literal, TypedDict
 from luxhw.api import Message, TableView, TurnView
 from luxhw.games.lightbringer.bits import Bits, name_of, spots_in, squares
 from luxhw.games.lightbringer.cards import CARDS
-from luxhw.games.lightbringer.position import SQUARE_GLORY
+from luxhw.games.lightbringer.position import SQUARE_GLORY, Holdings, TurnSummary
 from luxhw.games.lightbringer.rules import LightBringerState
 from luxhw.games.lightbringer.story import Absence, absences
-from luxhw.games.lightbringer.summary import Holdings, TurnSummary, turn_summary
 
 
 class RunningTurnView(TurnSummary):
@@ -118,7 +117,7 @@ def changes_view(
 
 def _turn(state: LightBringerState) -> RunningTurnView:
     return {
-        **turn_summary(state.turn),
+        **state.turn.summary(),
         "seat": state.turn.seat,
         "at": name_of(state.spot),
         "range": state.turn.reach,
