@@ -8,19 +8,10 @@ from random import Random
 from typing import NamedTuple
 
 from luxhw.api import Bot, Thought
-from luxhw.games.lightbringer.bits import (
-    DIRECTIONS,
-    Bits,
-    Spot,
-    grow,
-    name_of,
-    spots_in,
-    squares,
-    swell,
-)
+from luxhw.games.lightbringer.bits import Bits, Spot, grow, name_of, spots_in, squares, swell
 from luxhw.games.lightbringer.cards import CARDS
 from luxhw.games.lightbringer.position import AVATARS, MOVEMENT, SQUARE_GLORY, Position
-from luxhw.games.lightbringer.rules import PLACINGS, LightBringerState
+from luxhw.games.lightbringer.rules import PLACINGS, PLAYS, LightBringerState
 
 
 class Style(NamedTuple):
@@ -51,7 +42,7 @@ class Judge:
         leader = max(rival_seats, key=lambda seat: position.scores[seat - 1])
         self._leader = position.territory[leader - 1]
         # In the seat's last turn, only cells count.
-        self.future = float((turn.round, turn.avatar) != (position.rounds, AVATARS))
+        self._future = float((turn.round, turn.avatar) != (position.rounds, AVATARS))
         self._bounties = [
             (1 << spot, style.kill + style.glory * number)
             for spot, (seat, number) in position.standing.items()
@@ -73,7 +64,10 @@ class Judge:
         if style.promise:
             # Thickening an outline closes its small gaps.
             later += style.promise * self._arena.enclosed(grow(own)).bit_count()
-        return own.bit_count() + 0.4 * taken + self.future * later
+        return own.bit_count() + 0.4 * taken + self._future * later
+
+    def hand_worth(self, cards: tuple[str, ...]) -> float:
+        return self._future * sum(CARD_WORTH * CARDS[card].cost for card in cards)
 
     def threatened(self, own: Bits) -> Bits:
         """Roughly where the surviving enemies could shoot in their next turns."""
@@ -89,7 +83,7 @@ class Judge:
         for distance in range(1, 9):
             near = swell(near) & self._arena.cells
             prospects += min((near & self._arena.paintable & ~own).bit_count(), 8) / distance
-        return self.future * (0.1 * prospects - self._style.danger * (threatened >> spot & 1))
+        return self._future * (0.1 * prospects - self._style.danger * (threatened >> spot & 1))
 
 
 STRIKE_CARDS = ("beam", "nova")
@@ -138,7 +132,7 @@ class Planner:
         """The turn's remaining actions, `end` included."""
         position, turn = self._position, self._position.turn
         cards = tuple(card for card in position.hand if card in STRIKE_CARDS)
-        worth = self._judge.worth(position.own) + self._judge.future * sum(map(_worth_of, cards))
+        worth = self._judge.worth(position.own) + self._judge.hand_worth(cards)
         plans = [Plan(worth, position.spot, position.own, turn.movement, turn.shots, cards)]
         endings: list[Plan] = []
         while plans:
@@ -178,8 +172,7 @@ class Planner:
             if card:
                 cards = cards[: cards.index(card)] + cards[cards.index(card) + 1 :]
             worth = judge.worth(own) + self._style.noise * self._rng.random()
-            if cards:
-                worth += judge.future * sum(map(_worth_of, cards))
+            worth += judge.hand_worth(cards)
             movement, shots = plan.movement - route.cost, plan.shots - (not card)
             strikes = (*plan.strikes, (route, action))
             found.setdefault(
@@ -233,12 +226,10 @@ class Planner:
                 break
             if count % SLICE == 0:
                 yield
-            if card == "nova":
-                uses = {"play nova": arena.nova(route.end)}
-            else:
-                uses = {f"play beam {way}": arena.beam(route.end, way) for way in DIRECTIONS}
-            for action, lit in uses.items():
-                if (lit := lit & ~plan.own) and lit not in attacks:
+            for action, direction in PLAYS[card].items():
+                reached = arena.beam(route.end, direction) if direction else arena.nova(route.end)
+                lit = reached & ~plan.own
+                if lit and lit not in attacks:
                     attacks[lit] = Attack(route, lit, action, card)
         return [attacks[lit] for lit in sorted(attacks, key=int.bit_count)[-CARD_TRIES:]]
 
@@ -252,10 +243,6 @@ class Planner:
             footing = self._judge.footing(route.end, plan.own, threatened)
             choices.append((plan.worth + footing - route.cost / 100, route))
         return max(choices)
-
-
-def _worth_of(card: str) -> float:
-    return CARD_WORTH * CARDS[card].cost
 
 
 def _outlook(plan: Plan) -> float:
