@@ -5,13 +5,7 @@ from dataclasses import replace
 
 from luxhw.api import DIGIT_HEIGHT, WHITE, Canvas, dim, draw_number, mix, number_width, pulse, ramp
 from luxhw.games.lightbringer.bits import swell
-from luxhw.games.lightbringer.cards import (
-    CARDS,
-    HAND_LIMIT,
-    MARKET_SIZE,
-    RELOAD_SHOTS,
-    SPRINT_MOVEMENT,
-)
+from luxhw.games.lightbringer.cards import CARDS, HAND_LIMIT, MARKET_SIZE
 from luxhw.games.lightbringer.controls import Controls, Slot
 from luxhw.games.lightbringer.lights import (
     CARD_ICONS,
@@ -73,8 +67,9 @@ def draw_preview(lights: ArenaLights, controls: Controls, canvas: Canvas, elapse
     state, slot = lights.position, controls.slot
     assert slot is not None
     card, ink, for_sale = slot.card, INKS[slot.card], slot.row == "market"
+    turn, boost = state.turn, boosted(state.turn, card)
     if (lit := state.lit_by(controls.play_of(card))) is None:
-        cells = replace(state, running=boosted(state.turn, card)).targets & ~state.targets
+        cells = replace(state, running=boost).targets & ~state.targets
     else:
         cells = state.strike(lit).won | lit
     lights.draw(canvas)
@@ -87,10 +82,8 @@ def draw_preview(lights: ArenaLights, controls: Controls, canvas: Canvas, elapse
         return
     # A card that is not bought yet has a dimmer preview.
     lights.paint(canvas, cells, dim(ink, 0.3) if for_sale else ink)
-    if card == "sprint":
-        canvas.box(GAP + state.turn.movement, 0, SPRINT_MOVEMENT, 1, ink)
-    elif card == "reload":
-        canvas.box(GAP + state.turn.shots, canvas.height - 1, RELOAD_SHOTS, 1, ink)
+    canvas.box(GAP + turn.movement, 0, boost.movement - turn.movement, 1, ink)
+    canvas.box(GAP + turn.shots, canvas.height - 1, boost.shots - turn.shots, 1, ink)
     if for_sale:
         cost = CARDS[card].cost
         draw_glory(canvas, max(min(state.purse, PIPS) - cost, 0), cost, WALL)
