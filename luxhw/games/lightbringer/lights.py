@@ -13,7 +13,6 @@ from luxhw.games.lightbringer.arena import Arena
 from luxhw.games.lightbringer.bits import STRIDE, Bits, Spot, cell_of, spots_in, swell
 from luxhw.games.lightbringer.cards import CARDS
 from luxhw.games.lightbringer.maps import RING
-from luxhw.games.lightbringer.position import Position, Turn
 from luxhw.games.lightbringer.rules import LightBringerState
 
 
@@ -48,11 +47,6 @@ GLORY = _YELLOW.avatar
 PICTURES = Pictures(__file__)
 CARD_ICONS = {card: PICTURES[card] for card in CARDS}
 INKS = {card: icon.inks["o"] for card, icon in CARD_ICONS.items()}
-
-
-def shot_colours(turn: Turn) -> list[Colour]:
-    """Shots take the colours of the cards that are changing them."""
-    return [INKS[card] for card in turn.active_cards] or [SPARK]
 
 
 def teams(colourblind: bool) -> tuple[Team, ...]:
@@ -106,23 +100,6 @@ class Geometry:
 GAP, PIPS = 2, 12
 
 
-def draw_ring(canvas: Canvas, position: Position, team: Team) -> None:
-    turn = position.turn
-    draw_corners(canvas, team.avatar)
-    canvas.box(GAP, 0, min(turn.movement, PIPS), 1, team.origin)
-    inks = shot_colours(turn)
-    for pip in range(min(turn.shots, PIPS)):
-        canvas.set(GAP + pip, canvas.height - 1, inks[pip % len(inks)])
-    # Glory earned in this turn shows in grey, above the glory that can be spent.
-    draw_glory(canvas, 0, position.purse + position.earned, WALL)
-    draw_glory(canvas, 0, position.purse, GLORY)
-    draw_glory(canvas, 0, position.purse - PIPS, SPARK)
-    pips, right = min(position.rounds, PIPS), canvas.width - 1
-    past = (turn.round - 1) * pips // position.rounds
-    canvas.box(right, GAP, 1, pips, WALL)
-    canvas.box(right, GAP, 1, past + 1, team.origin)
-
-
 def draw_glory(canvas: Canvas, above: int, count: int, colour: Colour) -> None:
     """`count` pips, upwards from the first `above`."""
     top = min(above + count, PIPS)
@@ -134,12 +111,6 @@ def draw_corners(canvas: Canvas, colour: Colour, diagonal: int | None = None) ->
     right, bottom = canvas.width - 1, canvas.height - 1
     corners = (0, 0), (right, 0), (right, bottom), (0, bottom)
     canvas.paint(corners if diagonal is None else corners[diagonal::2], colour)
-
-
-def draw_lock(canvas: Canvas, walking: bool, distance: int, colour: Colour) -> None:
-    """Shows that the arrows only walk, or only shoot and how far, at that gauge's far end."""
-    y = 0 if walking else canvas.height - 1
-    canvas.box(canvas.width - GAP - distance, y, distance, 1, colour)
 
 
 # Every avatar and free origin winks its number, all in step, and then they rest.
@@ -155,13 +126,22 @@ class ArenaLights:
 
     geometry: Geometry
     position: LightBringerState
-    teams: tuple[Team, ...]
+    colourblind: bool
+
+    @property
+    def teams(self) -> tuple[Team, ...]:
+        return teams(self.colourblind)
 
     @property
     def team(self) -> Team:
         """The acting seat's."""
         turn = self.position.running
         return self.teams[turn.seat - 1 if turn else self.position.placed]
+
+    @property
+    def shot_colours(self) -> list[Colour]:
+        """Shots take the colours of the cards that are changing them."""
+        return [INKS[card] for card in self.position.turn.active_cards] or [SPARK]
 
     def draw(self, canvas: Canvas) -> None:
         """Walls, territory, origins, avatars and the ring, with no motion."""
@@ -220,7 +200,7 @@ class ArenaLights:
             # A living avatar always stands on its own colour.
             self.paint(canvas, cells & position.occupied, team.avatar)
         if position.running:
-            draw_ring(canvas, position, self.team)
+            self._draw_gauges(canvas)
             if position.turn.pierce:  # the walls that a shot could now pass
                 near = 1 << position.spot
                 for _ in range(position.turn.reach - 1):
@@ -229,3 +209,20 @@ class ArenaLights:
         else:
             draw_corners(canvas, self.team.avatar if position.placing else SILVER)
         return canvas.pixels
+
+    def _draw_gauges(self, canvas: Canvas) -> None:
+        position, turn, team = self.position, self.position.turn, self.team
+        draw_corners(canvas, team.avatar)
+        canvas.box(GAP, 0, min(turn.movement, PIPS), 1, team.origin)
+        for pip in range(min(turn.shots, PIPS)):
+            canvas.set(
+                GAP + pip, canvas.height - 1, self.shot_colours[pip % len(self.shot_colours)]
+            )
+        # Glory earned in this turn shows in grey, above the glory that can be spent.
+        draw_glory(canvas, 0, position.purse + position.earned, WALL)
+        draw_glory(canvas, 0, position.purse, GLORY)
+        draw_glory(canvas, 0, position.purse - PIPS, SPARK)
+        pips, right = min(position.rounds, PIPS), canvas.width - 1
+        past = (turn.round - 1) * pips // position.rounds
+        canvas.box(right, GAP, 1, pips, WALL)
+        canvas.box(right, GAP, 1, past + 1, team.origin)

@@ -25,17 +25,7 @@ from luxhw.games.lightbringer import clips, lines, pictures, signs, words
 from luxhw.games.lightbringer.bits import bits_of, spot_at, swell
 from luxhw.games.lightbringer.cards import CARDS
 from luxhw.games.lightbringer.controls import DIRECTION_KEYS, UNDO, Controls, Placing
-from luxhw.games.lightbringer.lights import (
-    GAP,
-    SPARK,
-    WALL,
-    ArenaLights,
-    Geometry,
-    draw_corners,
-    draw_lock,
-    shot_colours,
-    teams,
-)
+from luxhw.games.lightbringer.lights import GAP, SPARK, WALL, ArenaLights, Geometry, draw_corners
 from luxhw.games.lightbringer.position import AVATARS
 from luxhw.games.lightbringer.rules import LightBringerState
 from luxhw.games.lightbringer.story import Move
@@ -70,7 +60,7 @@ class LightBringerTable(Table[LightBringerState]):
                 "Set it back, or start a new game."
             )
             raise Refused(context.too_small(reason, columns=geometry.width, rows=geometry.height))
-        self._lights = ArenaLights(geometry, self.state, teams(context.colourblind))
+        self._lights = ArenaLights(geometry, self.state, context.colourblind)
         self._placing: Placing | None = None
         self._controls: Controls | None = None
         # When the card on show gives way to its preview.
@@ -280,10 +270,11 @@ class LightBringerTable(Table[LightBringerState]):
             if state.is_spent and self._shows_end_key:
                 signs.draw_end_key(canvas, lights, swell(1 << state.spot) & state.arena.cells)
             lights.shimmer(canvas, walks, lights.team.origin, self.now)
-            lights.shimmer(canvas, shots, shot_colours(state.turn)[0], self.now)
-            if controls.arrows != "both":
-                walking = controls.arrows == "walk"
-                draw_lock(canvas, walking, controls.distance, lights.team.avatar)
+            lights.shimmer(canvas, shots, lights.shot_colours[0], self.now)
+            if controls.arrows != "both":  # their range shows at the far end of their gauge
+                row = 0 if controls.arrows == "walk" else canvas.height - 1
+                pips = controls.distance
+                canvas.box(canvas.width - GAP - pips, row, pips, 1, lights.team.avatar)
             if (share := self.countdown()) is not None:
                 signs.draw_time_left(canvas, share)
         lights.wink(canvas, self.now)
@@ -296,9 +287,9 @@ class LightBringerTable(Table[LightBringerState]):
         return just_spent or self.now < self._refused_at + SIGN_S
 
     def _lights_of(self, state: LightBringerState) -> ArenaLights:
-        colours = teams(self.context.colourblind)
-        if self._lights.position is not state or self._lights.teams is not colours:
-            self._lights = ArenaLights(self._geometry, state, colours)
+        colourblind = self.context.colourblind
+        if self._lights.position is not state or self._lights.colourblind != colourblind:
+            self._lights = ArenaLights(self._geometry, state, colourblind)
         return self._lights
 
     # The page.

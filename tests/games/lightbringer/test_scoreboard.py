@@ -15,7 +15,7 @@ def scene_with(*scores):
     state = begun(" ".join(["abcdefghijkl..", *["." * 14] * 13]), players=len(scores))
     spots = spots_in(state.arena.cells)
     state = replace(state, territory=tuple(bits_of(spots[:score]) for score in scores))
-    return ArenaLights(Geometry(state.arena), state, TEAMS)
+    return ArenaLights(Geometry(state.arena), state, colourblind=False)
 
 
 def top_line(canvas):
