@@ -3,25 +3,13 @@
 from functools import cache, lru_cache
 from itertools import product
 
-from luxhw.api import (
-    BLACK,
-    DIGIT_HEIGHT,
-    WHITE,
-    Canvas,
-    Cell,
-    Colour,
-    draw_countdown,
-    draw_number,
-    number_width,
-)
+from luxhw.api import BLACK, WHITE, Canvas, Cell, Colour, draw_countdown, draw_number
 from luxhw.games.lightbringer.bits import Bits, Spot, spots_in
-from luxhw.games.lightbringer.controls import DIRECTION_KEYS
-from luxhw.games.lightbringer.lights import PICTURES, SIDE, WALL, ArenaLights, Geometry
+from luxhw.games.lightbringer.lights import PICTURES, WALL, ArenaLights, Geometry
 from luxhw.games.lightbringer.maps import RING
 
-_DIGIT = number_width(0), DIGIT_HEIGHT
-_STROKE = 3
-_KEY_PRINTS = {key: PICTURES[f"key-{key}"] for key in "CD*#"}
+# The height of a tally, and of what is printed on a key.
+_STROKE, _PRINT = 3, 5
 
 
 def draw_tally(canvas: Canvas, lights: ArenaLights, number: int, beside: Spot) -> None:
@@ -37,33 +25,31 @@ def draw_key(
     canvas: Canvas, lights: ArenaLights, key: str, clear_of: Bits = 0, cap: Colour = WALL
 ) -> None:
     """The key 5 or *, on its cap."""
-    width, height = (5, 5) if key == "*" else _DIGIT
+    width = max(x for x, _ in printed_on(key)) + 1
     middle = canvas.width // 2, canvas.height // 2
-    x, y = _room(lights.geometry, (width + 2, height + 2), clear_of | lights.pieces, middle)
-    canvas.box(x, y, width + 2, height + 2, cap)
-    if key == "*":
-        _KEY_PRINTS[key].draw(canvas, (x + 1, y + 1))
-    else:
-        draw_number(canvas, key, (x + 1, y + 1), WHITE)
+    x, y = _room(lights.geometry, (width + 2, _PRINT + 2), clear_of | lights.pieces, middle)
+    canvas.box(x, y, width + 2, _PRINT + 2, cap)
+    canvas.paint(printed_on(key), WHITE, (x + 1, y + 1))
     lights.restore(canvas, lights.pieces)
 
 
 def draw_end_key(canvas: Canvas, lights: ArenaLights, clear_of: Bits) -> None:
     """The key #, as near to its own corner of the keypad as there is room."""
-    at = _room(lights.geometry, (5, 5), clear_of | lights.pieces, (canvas.width, canvas.height))
-    _KEY_PRINTS["#"].draw(canvas, at)
+    corner = canvas.width, canvas.height
+    at = _room(lights.geometry, (_PRINT, _PRINT), clear_of | lights.pieces, corner)
+    canvas.paint(printed_on("#"), WHITE, at)
     lights.restore(canvas, lights.pieces)
 
 
 @cache
-def key_cells(key: str) -> tuple[Cell, ...]:
-    """What is printed on a key, low in a 16×16 picture. Nothing for 5, which has its own sign."""
-    picture, at = Canvas(SIDE, SIDE), (8, 10)
-    if key in "CD#":
-        _KEY_PRINTS[key].draw(picture, at)
-    elif key in DIRECTION_KEYS:
-        draw_number(picture, key, at, WHITE)
-    return tuple(at for at in product(range(SIDE), range(SIDE)) if picture.get(*at) == WHITE)
+def printed_on(key: str) -> tuple[Cell, ...]:
+    """The lights that draw a key's digit or symbol, counted from its top left."""
+    picture = Canvas(_PRINT, _PRINT)
+    if key.isdigit():
+        draw_number(picture, key, (0, 0), WHITE)
+    else:
+        PICTURES[f"key-{key}"].draw(picture, (0, 0))
+    return tuple(at for at in product(range(_PRINT), range(_PRINT)) if picture.get(*at) == WHITE)
 
 
 def draw_time_left(canvas: Canvas, share: float) -> None:

@@ -206,7 +206,8 @@ class LightBringerTable(Table[LightBringerState]):
     def lights_towards(self, action: str) -> list[Cell]:
         """For a lesson: the next key's sign, and the cell to shoot, unless an avatar is on it."""
         key = self.key_towards(action)
-        cells = [] if key == "#" and self._shows_end_key else list(signs.key_cells(key))
+        has_own_sign = key in "5*" or (key == "#" and self._shows_end_key)
+        cells = [] if has_own_sign else [(8 + x, 10 + y) for x, y in signs.printed_on(key)]
         cell = parse_cell(action.removeprefix("shoot "))
         if cell and not self.state.occupied >> spot_at(*cell) & 1:
             cells.append(self._geometry.cell(spot_at(*cell)))
