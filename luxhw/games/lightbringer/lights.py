@@ -214,10 +214,9 @@ class ArenaLights:
         position, turn, team = self.position, self.position.turn, self.team
         draw_corners(canvas, team.avatar)
         canvas.box(GAP, 0, min(turn.movement, PIPS), 1, team.origin)
+        inks = self.shot_colours
         for pip in range(min(turn.shots, PIPS)):
-            canvas.set(
-                GAP + pip, canvas.height - 1, self.shot_colours[pip % len(self.shot_colours)]
-            )
+            canvas.set(GAP + pip, canvas.height - 1, inks[pip % len(inks)])
         # Glory earned in this turn shows in grey, above the glory that can be spent.
         draw_glory(canvas, 0, position.purse + position.earned, WALL)
         draw_glory(canvas, 0, position.purse, GLORY)
