@@ -108,6 +108,19 @@ def test_a_late_tap_on_the_page_does_not_play_the_next_players_turn(arena, actio
     assert played(arena).count("end") == 2
 
 
+def test_a_late_tap_on_end_does_not_cost_a_player_who_has_two_turns_in_a_row(arena):
+    shots = "shoot 3,0; shoot 2,0; shoot 0,1; shoot 1,1; shoot 2,1"
+    load(arena, record(DUEL, f"{FACING}; {shots}; walk 0,0; walk 1,0; walk 0,0"))
+    arena.submit("walk 1,0")
+    arena.wait_until(lambda: played(arena)[-1] == "end")
+    assert arena.game.state.to_act == 1  # Blue's avatar is out, and has missed its turn
+    with pytest.raises(Refused, match="had just ended"):
+        arena.submit("end")
+    arena.wait(2.1)
+    arena.submit("end")
+    assert played(arena)[-3:] == ["walk 1,0", "end", "end"]
+
+
 def test_the_page_is_hurried_only_when_nothing_is_left_and_may_still_end_the_turn(arena):
     load(arena, ONE_SHOT)
     arena.submit("shoot 1,0")
