@@ -19,7 +19,7 @@ from luxhw.messages import Message, say
 
 _TIMEOUT_S = 3
 _MAX_BYTES = 64 * 1024
-_NOT_WLED = (HTTPException, ValueError, LookupError, TypeError, AttributeError, RecursionError)
+_ODD_JSON = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 # WLED's limit covers its own chip too, and 1 mA for each LED even when that is dark.
 _CHIP_MILLIAMPS = 120
 # WLED's pages are in English only.
@@ -38,7 +38,7 @@ def wled(machine: Machine) -> Iterator[Finding]:
     except OSError as error:
         yield found("fault", unreachable(leds.host, error))
         return
-    except _NOT_WLED:
+    except (HTTPException, *_ODD_JSON):
         yield fault(say("What answers at {host} is not WLED.", host=leds.host), CHECK_HOST)
         return
     try:
@@ -50,7 +50,7 @@ def wled(machine: Machine) -> Iterator[Finding]:
         elif state.get("ledmap"):
             message = say("WLED moves the picture by its LED map {map}.", map=state["ledmap"])
             findings.append(warning(message, say("Choose the default map on its page.")))
-    except (OSError, *_NOT_WLED):
+    except (OSError, HTTPException, *_ODD_JSON):
         message = say("WLED's settings cannot be read, so they are not checked.")
         findings.append(warning(message, say("Enter its PIN on its page, and try again.")))
     well = say("WLED at {host} answers, and has {leds} LEDs.", host=leds.host, leds=count)

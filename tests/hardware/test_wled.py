@@ -231,7 +231,9 @@ FACTORY = {"maxpwr": 850, "ins": []}
         ({"state": {"ledmap": 3}}, "", "warning: .* LED map 3"),
         ({"info": {"live": True, "lm": "Hyperion"}}, "", "fault: Another program .* Hyperion"),
         ({"live": None}, "", "warning: WLED's settings cannot be read"),
+        ({"led": {"ins": [{"len": 0, "maxpwr": 850}]}}, "", "warning: WLED's settings cannot be"),
         ({"leds": ["a printer"]}, "", "fault: What answers"),
+        ({"leds": {"count": float("inf")}}, "", "fault: What answers"),
     ],
 )
 def test_the_doctor_compares_wled_with_the_config(wled, more, words):
