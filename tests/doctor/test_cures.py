@@ -73,6 +73,12 @@ def test_a_line_that_leaves_the_pin_alone_is_not_blamed(tmp_path, lines):
     assert pi.complaints(DOWN) == {}
 
 
+def test_a_line_that_a_later_one_overrules_is_not_blamed(tmp_path):
+    pi = working_pi(tmp_path, "5", "forest.leds.pin = 18")
+    pi.append(setup.BOOT_CONFIG, "dtparam=i2s=off\ndtparam=i2s=on\n")
+    assert "taken by dtparam=i2s=on in" in pi.complaints(DOWN)["pins"]
+
+
 def test_a_pin_that_an_overlay_has_moved_away_from_is_free(tmp_path):
     pi = working_pi(tmp_path, "5", "forest.buttons.green = 3")
     pi.append(setup.BOOT_CONFIG, "dtoverlay=gpio-key,gpio=26\n")

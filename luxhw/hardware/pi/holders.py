@@ -54,12 +54,14 @@ _PIN_PARAMETER = re.compile(r"(.*[_-])?(gpio|pin|gpiopin)(_?[ab2])?|pin_\w+|inte
 
 def boot_line(pi: Pi, pin: int) -> str | None:
     """The line of config.txt that takes the pin, if luxhw knows of one. Overlays come first."""
-    found = [
-        f"{key},{value}".rstrip(",") if key.startswith("dtoverlay") else f"{key}={value}"
-        for key, value in _boot_lines(pi)
-        if pin in _pins_of(pi, key, value)
-    ]
-    return min(found, key=lambda line: not line.startswith("dtoverlay"), default=None)
+    for overlay, parameters in _overlays(pi):
+        if pin in _pins_of(overlay, parameters):
+            return f"{overlay},{parameters}".rstrip(",")
+    for key, value in pi.boot_settings().items():
+        has_own_socket = key == "enable_uart" and pi.family == "5"  # its console is off the header
+        if value in ("on", "1") and pin in _taken_by(key)[0] and not has_own_socket:
+            return f"{key}={value}"
+    return None
 
 
 def overlay_on_spi(pi: Pi) -> bool:
@@ -67,31 +69,26 @@ def overlay_on_spi(pi: Pi) -> bool:
     return (boot_line(pi, pins.SPI_DATA) or "").startswith("dtoverlay")
 
 
-def _boot_lines(pi: Pi) -> list[tuple[str, str]]:
+def _overlays(pi: Pi) -> list[tuple[str, str]]:
     """Joins to each overlay the dtparam lines after it that move its pins, as the firmware does."""
-    lines: list[tuple[str, str]] = []
-    overlay = None  # the index of the latest
+    overlays: list[tuple[str, str]] = []
     for key, value in pi.boot_assignments():
         name = key.removeprefix("dtparam=")
-        if overlay is not None and name in _taken_by(lines[overlay][0])[1]:
-            lines[overlay] = lines[overlay][0], f"{lines[overlay][1]},{name}={value}".lstrip(",")
-        else:
-            overlay = len(lines) if key.startswith("dtoverlay") else overlay
-            lines.append((key, value))
-    return lines
+        if key.startswith("dtoverlay"):
+            overlays.append((key, value))
+        elif overlays and name in _taken_by(overlays[-1][0])[1]:
+            overlay, parameters = overlays.pop()
+            overlays.append((overlay, f"{parameters},{name}={value}".lstrip(",")))
+    return overlays
 
 
 def _taken_by(key: str) -> tuple[tuple[int, ...], dict[str, int]]:
     return next((taken for name, taken in _TAKEN.items() if re.fullmatch(name, key)), ((), {}))
 
 
-def _pins_of(pi: Pi, key: str, value: str) -> set[int]:
-    if not key.startswith("dtoverlay") and pi.boot_settings()[key] not in ("on", "1"):
-        return set()
-    if key == "enable_uart" and pi.family == "5":  # its console has a socket of its own
-        return set()
-    fixed, movable = _taken_by(key)
-    given = dict(part.partition("=")[::2] for part in value.split(","))
+def _pins_of(overlay: str, parameters: str) -> set[int]:
+    fixed, movable = _taken_by(overlay)
+    given = dict(part.partition("=")[::2] for part in parameters.split(","))
     moved = {
         name: int(number)
         for name, number in given.items()
