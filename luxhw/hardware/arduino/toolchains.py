@@ -1,9 +1,9 @@
 """The two sets of tools that can build the sketch and upload it."""
 
 import shutil
-import subprocess
 from contextlib import suppress
 from pathlib import Path
+from subprocess import DEVNULL, STDOUT, CalledProcessError, TimeoutExpired, check_output
 from typing import NamedTuple
 
 from luxhw.errors import HardwareError
@@ -17,20 +17,16 @@ UPLOAD_SECONDS = 90
 class BoardType(NamedTuple):
     name: str
     fqbn: str
-    chip: str
-    bootloader: str
-    baud: int
+    chip: str = "atmega328p"
+    bootloader: str = "arduino"
+    baud: int = 115200
 
 
 BOARDS = {
-    "uno": BoardType("Uno", "arduino:avr:uno", "atmega328p", "arduino", 115200),
-    "nano": BoardType("Nano", "arduino:avr:nano:cpu=atmega328", "atmega328p", "arduino", 115200),
-    "nano-old": BoardType(
-        "Nano (old bootloader)", "arduino:avr:nano:cpu=atmega328old", "atmega328p", "arduino", 57600
-    ),
-    "mega": BoardType(
-        "Mega 2560", "arduino:avr:mega:cpu=atmega2560", "atmega2560", "wiring", 115200
-    ),
+    "uno": BoardType("Uno", "arduino:avr:uno"),
+    "nano": BoardType("Nano", "arduino:avr:nano:cpu=atmega328"),
+    "nano-old": BoardType("Nano (old bootloader)", "arduino:avr:nano:cpu=atmega328old", baud=57600),
+    "mega": BoardType("Mega 2560", "arduino:avr:mega:cpu=atmega2560", "atmega2560", "wiring"),
 }
 # These run an ATmega328P's program as it is. Only the uploader must be told.
 TWINS = "atmega328pb", "atmega328"
@@ -99,23 +95,16 @@ def find_toolchain() -> Toolchain:
     )
 
 
-def _run(limit_seconds: int, *command: str | Path) -> str:
+def _run(limit_s: int, *command: str | Path) -> str:
     try:
-        done = subprocess.run(
-            command,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-            timeout=limit_seconds,
-        )
-    except subprocess.TimeoutExpired:
-        raise ToolError(f"  {command[0]} had not finished after {limit_seconds} s.") from None
+        output = check_output(command, stdin=DEVNULL, stderr=STDOUT, timeout=limit_s)
+    except TimeoutExpired:
+        raise ToolError(f"  {command[0]} had not finished after {limit_s} s.") from None
     except OSError as error:
         raise ToolError(f"  {command[0]} could not be run: {error.strerror}.") from error
-    if done.returncode:
-        lines = dict.fromkeys(line.strip() for line in done.stdout.splitlines() if line.strip())
-        said = list(lines)[-8:] or [f"{command[0]} failed with status {done.returncode}."]
-        raise ToolError("\n".join(f"  {line}" for line in said))
-    return done.stdout
+    except CalledProcessError as error:
+        lines = (line.strip() for line in error.output.decode(errors="replace").splitlines())
+        distinct = list(dict.fromkeys(filter(None, lines)))
+        said = distinct[-8:] or [f"{command[0]} failed with status {error.returncode}."]
+        raise ToolError("\n".join(f"  {line}" for line in said)) from None
+    return output.decode(errors="replace")
