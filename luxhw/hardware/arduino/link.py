@@ -4,22 +4,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from math import inf
 
-from luxhw.hardware.arduino.protocol import (
-    DOWN,
-    KEYS,
-    PROTOCOL,
-    Command,
-    Drawing,
-    Identity,
-    Kind,
-    Outcome,
-    PacketReader,
-    Report,
-    draw,
-    read_reply,
-    seal,
-    shown,
-)
+from luxhw.hardware.arduino import protocol
+from luxhw.hardware.arduino.protocol import Command, Drawing, Identity, Kind, Outcome, Report, draw
 from luxhw.hardware.settings import MAX_PIXELS
 
 # Opening a port resets the board, and a Mega stays in its bootloader for as long as bytes arrive.
@@ -65,7 +51,7 @@ class Link:
         self.counts = Counts()
         self._pixels = pixels
         self._hello: Drawing = Kind.HELLO, session.to_bytes(2)
-        self._reader = PacketReader()
+        self._reader = protocol.PacketReader()
         # Commands to send. The first stays here until the board acknowledges it.
         self._outbox: list[Drawing] = []
         self._tries = 0
@@ -102,7 +88,7 @@ class Link:
 
     def receive(self, data: bytes, now: float) -> None:
         for packet in self._reader.feed(data):
-            reply = read_reply(packet)
+            reply = protocol.read_reply(packet)
             if reply is None or self.ended:
                 continue
             if self.state is LinkState.LISTENING:
@@ -133,7 +119,7 @@ class Link:
         self._told = self._heard
         self.deadline = now + RESEND_SECONDS
         kind, body = self._outbox[0]
-        return seal(Command(kind, self._sequence, self._heard, body).pack())
+        return protocol.seal(Command(kind, self._sequence, self._heard, body).pack())
 
     def _next_frame(self) -> list[Drawing]:
         assert self.identity is not None
@@ -149,21 +135,20 @@ class Link:
         """Lights the same picture again, for a matrix whose own power has come back."""
         if self._told != self._heard or self._drawn is None:
             return [(Kind.ACKNOWLEDGE, b"")]  # quicker: the next key may be close behind
-        return shown([], self._drawn)
+        return protocol.shown([], self._drawn)
 
     def _meet(self, identity: Identity, now: float) -> None:
         if self.state is not LinkState.GREETING or not self._answers(identity):
             return
         self.identity = identity
         self.counts.boots += identity.just_booted
-        if identity.protocol == PROTOCOL and self._pixels <= identity.pixels <= MAX_PIXELS:
+        if identity.protocol == protocol.PROTOCOL and self._pixels <= identity.pixels <= MAX_PIXELS:
             self._enter(LinkState.UP, deadline=now + KEEP_ALIVE_SECONDS)
         else:
             self._enter(LinkState.UNFIT)
 
     def _read_report(self, report: Report, now: float) -> None:
-        leaving = bool(self._outbox) and self._outbox[0][0] == Kind.GOODBYE
-        if leaving:
+        if self._outbox and self._outbox[0][0] == Kind.GOODBYE:
             if self._answers(report):
                 self.close()
         elif report.outcome is Outcome.STRANGER:
@@ -190,7 +175,7 @@ class Link:
         already_heard = (self._heard - report.first) % 256
         for edge in report.edges[already_heard:]:
             self._heard = (self._heard + 1) % 256
-            self._move_key(KEYS[edge & ~DOWN], down=edge >= DOWN)
+            self._move_key(protocol.KEYS[edge & ~protocol.DOWN], down=edge >= protocol.DOWN)
 
     def _move_key(self, key: str, down: bool) -> None:
         if down != (key in self._held):
