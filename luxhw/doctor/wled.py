@@ -12,9 +12,8 @@ from typing import Any
 
 from luxhw.doctor.finding import Finding, fault, found, ok, warning
 from luxhw.doctor.machine import Machine
-from luxhw.hardware.address import DDP_PORT, split_host
 from luxhw.hardware.leds.wled import CHECK_HOST, KEEP_ALIVE_S, unreachable
-from luxhw.hardware.settings import Leds
+from luxhw.hardware.settings import DDP_PORT, Leds, split_host
 from luxhw.messages import Message, say
 
 _TIMEOUT_S = 3

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from ipaddress import IPv4Address
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, PlainValidator, model_validator
@@ -9,11 +10,12 @@ from pydantic import Field, PlainValidator, model_validator
 from luxhw.engine.play import FOUR_BUTTONS, KEYPAD
 from luxhw.fields import AnyCase, Section, Whole
 from luxhw.hardware import pins
-from luxhw.hardware.address import clean_host
 from luxhw.hardware.usb_settings import Gamepad, Keypad, UsbKeySet
 from luxhw.light.settings import Matrix
 from luxhw.light.wiring import WIRING_SETTINGS, pixels_on_wire
 
+DDP_PORT = 4048
+_HOST = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?(?::([0-9]{1,5}))?", re.ASCII)
 _HOW = 'Write a BCM number from 2 to 27, such as 17 or "GPIO17".'
 
 
@@ -38,6 +40,36 @@ def _pin(value: Any) -> int:
     raise ValueError(f"The header has no GPIO{number}. {_HOW}")
 
 
+def _host(value: Any) -> str | None:
+    """A WLED controller's name or address. Also takes it as a browser shows it."""
+    if value is None:  # the default, which is validated again when a preference changes
+        return None
+    host = value.strip().lower() if isinstance(value, str) else ""
+    host = host.removeprefix("http://").removesuffix("/")
+    match = _HOST.fullmatch(host) if len(host) < 254 else None
+    if not match or not 0 < int(match[1] or DDP_PORT) < 2**16:
+        raise ValueError(
+            f"{value!r} is not a name or an IPv4 address. Write the controller's, such as "
+            '"wled.local" or "192.168.1.50". A ":port" from 1 to 65535 may follow.'
+        )
+    name, _ = split_host(host)
+    # The resolver would read 192.168.50 as 192.168.0.50, and 010 as 8.
+    if not name.strip("0123456789."):
+        try:
+            IPv4Address(name)
+        except ValueError:
+            raise ValueError(
+                f"{value!r} is not an address. Write four numbers from 0 to 255, with no leading "
+                'zeros, such as "192.168.1.50".'
+            ) from None
+    return host
+
+
+def split_host(host: str) -> tuple[str, int]:
+    name, _, port = host.partition(":")
+    return name, int(port or DDP_PORT)
+
+
 Pin = Annotated[int, PlainValidator(_pin)]
 LedDriver = Literal["auto", "ws281x", "neopixel", "spi", "wled", "mock"]
 
@@ -46,7 +78,7 @@ class Leds(Matrix):
     driver: Annotated[LedDriver, AnyCase] = "auto"
     pin: Pin = 10
     power_pin: Pin | None = None
-    host: Annotated[str | None, PlainValidator(clean_host)] = None
+    host: Annotated[str | None, PlainValidator(_host)] = None
 
     @model_validator(mode="wrap")
     @classmethod

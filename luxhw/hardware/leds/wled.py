@@ -8,9 +8,8 @@ from contextlib import suppress
 from itertools import cycle
 
 from luxhw.errors import Problem
-from luxhw.hardware.address import split_host
 from luxhw.hardware.parts import Health, Listener
-from luxhw.hardware.settings import Leds
+from luxhw.hardware.settings import Leds, split_host
 from luxhw.messages import say
 
 # After 2.5 s of silence WLED goes back to its own effect, and Wi-Fi loses some packets.
