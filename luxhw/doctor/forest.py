@@ -170,12 +170,12 @@ def usb_keys(machine: Machine) -> Iterator[Finding]:
         nodes = [n for n in usb_devices.input_nodes(machine.root) if n.device == keys.device]
         refusals = (refusal(machine, node.path, "input") for node in nodes)
         if not nodes:
-            yield found("fault", usb_devices.why_absent(keys.name, keys.device))
+            yield found("fault", usb_devices.why_absent(keys))
         elif refused := next(filter(None, refusals), None):
             yield refused
         else:
             message = say("{keys} is {name}, on {port}.", name=nodes[0].name, port=nodes[0].path)
-            yield ok(message.filled(keys=usb_devices.describe(keys.name, keys.device)))
+            yield ok(message.filled(keys=usb_devices.describe(keys)))
 
 
 def health(machine: Machine) -> Iterator[Finding]:

@@ -1,7 +1,6 @@
 """Mistakes in a board's hardware, on any model of Pi, which no single setting shows."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import cycle
 
 from luxhw.errors import SettingError
@@ -44,10 +43,16 @@ def _controls(usb: UsbKeySet) -> Iterator[SettingError]:
     if len(usb.controls) != len(usb.keys):
         order = " ".join(usb.keys)
         yield usb.mistake(f"This needs {len(usb.keys)} entries, for {order} in that order.")
-    with suppress(ImportError):  # the doctor tells of a missing library
-        from luxhw.hardware.keys.usb_controls import misnamed
-
-        yield from misnamed(usb)
+    try:
+        from luxhw.hardware.keys.usb_controls import Control, control_named
+    except ImportError:  # the doctor tells of a missing library
+        return
+    taken: dict[Control, str] = {}
+    for name, key in usb.presses():
+        if (control := control_named(name)) is None:
+            yield usb.mistake(f"Linux has no control called {name}.")
+        elif taken.setdefault(control, key) != key:
+            yield usb.mistake(f"{name} cannot be both {taken[control]} and {key}.")
 
 
 def _host(leds: Leds) -> Iterator[SettingError]:

@@ -5,9 +5,6 @@ from typing import Any, NamedTuple
 
 from evdev import InputDevice, ecodes
 
-from luxhw.errors import SettingError
-from luxhw.hardware.usb_settings import UsbKeySet
-
 # How far from its middle a stick presses, and where it lets go. The gap keeps a tremor out.
 PRESS_TILT, RELEASE_TILT = 0.6, 0.4
 _REPEAT = 2
@@ -30,15 +27,6 @@ def control_named(name: str) -> Control | None:
     bare = name.rstrip("+-")
     code = int(bare[5:]) if bare.startswith("CODE_") else ecodes.ecodes.get(bare)
     return None if code is None else Control(code, name[len(bare) :])
-
-
-def misnamed(keys: UsbKeySet) -> Iterator[SettingError]:
-    taken: dict[Control, str] = {}
-    for name, key in keys.presses():
-        if (control := control_named(name)) is None:
-            yield keys.mistake(f"Linux has no control called {name}.")
-        elif taken.setdefault(control, key) != key:
-            yield keys.mistake(f"{name} cannot be both {taken[control]} and {key}.")
 
 
 class Controls:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from luxhw.errors import Problem
 from luxhw.hardware.cures import how_to_install
 from luxhw.hardware.pi.model import read_or_empty
+from luxhw.hardware.usb_settings import UsbKeySet
 from luxhw.messages import Message, say
 
 FOLDER = Path("/dev/input")
@@ -32,12 +33,11 @@ def input_nodes(root: Path = Path("/")) -> list[InputNode]:
     return nodes
 
 
-def describe(kind: str, device: str) -> Message:
-    """`kind` is "gamepad" or "keypad"."""
-    name = say("The USB gamepad ({id})") if kind == "gamepad" else say("The USB keypad ({id})")
-    return name.filled(id=device)
+def describe(usb: UsbKeySet) -> Message:
+    name = say("The USB gamepad ({id})") if usb.name == "gamepad" else say("The USB keypad ({id})")
+    return name.filled(id=usb.device)
 
 
-def why_absent(kind: str, device: str) -> Problem:
-    cure = say("Plug it in, or choose another: sudo luxhw calibrate --keys {kind}", kind=kind)
-    return Problem(say("{keys} is not plugged in.", keys=describe(kind, device)), cure)
+def why_absent(usb: UsbKeySet) -> Problem:
+    cure = say("Plug it in, or choose another: sudo luxhw calibrate --keys {kind}", kind=usb.name)
+    return Problem(say("{keys} is not plugged in.", keys=describe(usb)), cure)

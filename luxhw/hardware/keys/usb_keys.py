@@ -76,8 +76,8 @@ class UsbKeys:
         """Returns the fault, if any."""
         its = [node for node in nodes if node.device == wanted.device]
         if not its:
-            return usb_devices.why_absent(wanted.name, wanted.device)
-        name = usb_devices.describe(wanted.name, wanted.device)
+            return usb_devices.why_absent(wanted)
+        name = usb_devices.describe(wanted)
         try:
             for node in its:
                 if node not in self._open:
@@ -128,7 +128,7 @@ class UsbKeys:
             self._close_node(node)
             # The fault comes first, so that the board takes no release for the end of a tap.
             lost = next(wanted for wanted in self._sets if wanted.device == node.device)
-            self._fault = usb_devices.why_absent(lost.name, lost.device)
+            self._fault = usb_devices.why_absent(lost)
             self._listener.health_changed()
             self._report()
             self._timer.after(UDEV_S)
