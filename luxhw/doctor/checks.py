@@ -12,7 +12,6 @@ from luxhw.config.model import Config
 from luxhw.config.settings import Settings
 from luxhw.doctor import arena, computer, forest, permissions, service, sound
 from luxhw.doctor.finding import Finding, fault, ok, warning
-from luxhw.doctor.hotspot import hotspot
 from luxhw.doctor.machine import Machine
 from luxhw.doctor.wled import wled
 from luxhw.errors import LuxError
@@ -45,7 +44,7 @@ CHECKS = (
     ("serial", arena.arena),
     ("speaker", sound.speaker),
     ("voice", sound.voice),
-    ("hotspot", hotspot),
+    ("hotspot", service.hotspot),
     ("state", service.saved_games),
     ("state", service.storage),
     ("crash", service.crash),

@@ -1,4 +1,4 @@
-"""Checks of the daemon: its saved games, its service, its settings and its last fault."""
+"""Checks of the daemon: its saved games, service, hotspot, settings and last fault."""
 
 import os
 import subprocess
@@ -10,6 +10,7 @@ from luxhw.config.settings import Settings
 from luxhw.config.source import Source
 from luxhw.daemon import cautions
 from luxhw.daemon.crashes import boot_id, last_fault
+from luxhw.daemon.hotspot import why_no_hotspot
 from luxhw.doctor import setup
 from luxhw.doctor.finding import Finding, fault, found, ok, reported, warning
 from luxhw.doctor.machine import Machine
@@ -25,6 +26,9 @@ LOW_SPACE_MIB = 20
 DAY_S = 24 * 60 * 60
 WARN_FOR_S = 7 * DAY_S
 _STARTS_AT_BOOT = "etc/systemd/system/multi-user.target.wants/luxhw.service"
+_HOTSPOT_SOCKET = "run/luxhw-wifi.socket"
+_HOTSPOT_UNIT = "etc/systemd/system/luxhw-wifi.socket"
+_PROGRAMS = {"usr/sbin/dnsmasq": "dnsmasq-base", "usr/sbin/iw": "iw", "usr/sbin/nft": "nftables"}
 
 
 def saved_games(machine: Machine) -> Iterator[Finding]:
@@ -103,6 +107,27 @@ def service(machine: Machine) -> Iterator[Finding]:
     if machine.reboot_due:
         message = say("The boot settings have changed since the Pi started.")
         yield warning(message, REBOOT).under("reboot")
+
+
+def hotspot(machine: Machine) -> Iterator[Finding]:
+    """Whether it would open, where the installer was told to allow it."""
+    if not machine.has(_HOTSPOT_UNIT) or machine.service is None:
+        return
+    missing = [package for path, package in _PROGRAMS.items() if not machine.has(path)]
+    if not (machine.config.web.enabled and machine.config.web.network == "home"):
+        cure = say('Set enabled = true and network = "home" under [web] in the config.')
+        message = say("The hotspot cannot open, as the page is closed to tablets.")
+        yield warning(message, cure)
+    elif not machine.has(_HOTSPOT_SOCKET):
+        cure = run("sudo systemctl enable --now luxhw-wifi.socket && sudo systemctl restart luxhw")
+        yield warning(say("Nothing listens for the request to open the hotspot."), cure)
+    elif missing:
+        cure = run(f"sudo apt install {' '.join(missing)}")
+        yield warning(say("A program that the hotspot needs is missing."), cure)
+    elif problem := why_no_hotspot():
+        yield found("warning", problem)
+    else:
+        yield ok(say("With no network, Pair opens the Pi's own Wi-Fi."))
 
 
 def settings(machine: Machine) -> Iterator[Finding]:

@@ -10,8 +10,8 @@ from luxhw.config.load import parse_config
 from luxhw.daemon import hotspot, network_manager, portal
 from luxhw.daemon.hotspot import EMPTY_S, SILENT_S, Hotspot
 from luxhw.daemon.network_manager import ADDRESS, HOTSPOT
-from luxhw.doctor.hotspot import hotspot as check
 from luxhw.doctor.machine import Machine
+from luxhw.doctor.service import hotspot as check
 from luxhw.errors import Refused
 from luxhw.parents.pairing import Devices
 from tests.clock import Clock
