@@ -22,30 +22,25 @@ def arena(machine: Machine) -> Iterator[Finding]:
     elif settings.is_mock:
         yield ok(say("The arena is mock, as the config asks."))
     elif machine.is_connected("arena") and "firmware" in facts:  # an Arduino has answered
-        yield ok(say("The arena answers on {port}.", port=facts["port"]))
-        yield _firmware(facts["firmware"], facts["board"])
+        yield from _answered(facts["port"], facts["board"], facts["firmware"])
     elif problems := reported(machine.status, "arena"):
         yield from (_trouble(machine, problem) for problem in problems)
-    elif port := _arena_port(machine):
-        yield from _examine_port(machine, port)
     else:
-        yield from _no_arena(machine)
+        yield from _look_for_it(machine)
 
 
-def _arena_port(machine: Machine) -> str | None:
-    if (named := machine.config.arena.port) != "auto":
-        return named if machine.has(named) else None
-    device = known.find(machine.state_dir, ports.usb_devices())
-    return device.path if device else None
-
-
-def _no_arena(machine: Machine) -> Iterator[Finding]:
+def _look_for_it(machine: Machine) -> Iterator[Finding]:
     named = machine.config.arena.port
-    if portless := faults.without_port(machine.root):
+    devices = ports.usb_devices() if named == "auto" else []
+    if named != "auto" and machine.has(named):
+        yield from _examine_port(machine, named)
+    elif device := known.find(machine.state_dir, devices):
+        yield from _examine_port(machine, device.path)
+    elif portless := faults.without_port(machine.root):
         yield found("fault", portless)
     elif named != "auto":
         yield found("fault", faults.missing(named))
-    elif devices := ports.usb_devices():
+    elif devices:
         for device in devices:
             problem, is_meant = faults.left_alone(device), device.kind in ("likely", "unfit")
             yield _trouble(machine, problem) if is_meant else ok(problem.cause)
@@ -75,14 +70,15 @@ def _examine_port(machine: Machine, port: str) -> Iterator[Finding]:
         except HardwareError as error:
             yield _trouble(machine, error.problem)
         else:
-            yield ok(say("The arena answers on {port}.", port=port))
-            yield _firmware(identity.firmware, identity.board)
+            yield from _answered(port, identity.board, identity.firmware)
 
 
-def _firmware(version: str, board: str) -> Finding:
+def _answered(port: str, board: str, version: str) -> Iterator[Finding]:
+    yield ok(say("The arena answers on {port}.", port=port))
     if version == FIRMWARE:
         message = say("The {board} has firmware {version}.", board=board, version=version)
-        return ok(message).under("firmware")
-    message = say("The {board} has firmware {version}, which works, but this luxhw brings {new}.")
-    message = message.filled(board=board, version=version, new=FIRMWARE)
-    return warning(message, run("luxhw flash")).under("firmware")
+        yield ok(message).under("firmware")
+    else:
+        old = say("The {board} has firmware {version}, which works, but this luxhw brings {new}.")
+        message = old.filled(board=board, version=version, new=FIRMWARE)
+        yield warning(message, run("luxhw flash")).under("firmware")
