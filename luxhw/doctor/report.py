@@ -103,7 +103,6 @@ def _last_fault(state_dir: Path) -> Iterator[str]:
     # The summary's own words end where it begins to quote an error.
     opening = fault.summary.partition(": ")[0]
     yield f"The last fault, {fault.age_s / 3600:.1f} hours ago: {opening}"
-    frames = re.findall(
-        r'(?m)^ *File ".*?([\w.]+)", line (\d+),? in (\S+)$', model.read_or_empty(path)
-    )
+    details = model.read_or_empty(path)
+    frames = re.findall(r'(?m)^ *File ".*?([\w.]+)", line (\d+),? in (\S+)$', details)
     yield from ("  {}:{} in {}".format(*frame) for frame in frames)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 from typing import Literal, Protocol
 
 from luxhw.errors import Problem
@@ -52,7 +53,4 @@ class Lights(Part, Protocol):
 
 def back_off() -> Iterator[float]:
     """The pauses before each new try, in seconds."""
-    pause_s = 0.5
-    while True:
-        yield pause_s
-        pause_s = min(pause_s * 2, 30)
+    return chain((0.5, 1, 2, 4, 8, 16), repeat(30))

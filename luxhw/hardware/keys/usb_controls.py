@@ -64,9 +64,8 @@ class Controls:
                 self._overrun = event.code == ecodes.SYN_DROPPED
                 if not self._has_reported:
                     self._has_reported = True
-                    self.resting |= {
-                        c for c in self.down if c.way == "-" and c.code not in _CENTRED
-                    }
+                    at_low_end = (control for control in self.down if control.way == "-")
+                    self.resting |= {each for each in at_low_end if each.code not in _CENTRED}
             elif self._overrun:
                 continue
             elif event.type == ecodes.EV_KEY and event.value != _REPEAT:
@@ -90,9 +89,8 @@ class Controls:
         # The side that is left comes first, so that both are never down at once.
         for far, way in sorted([(-tilt, "-"), (tilt, "+")]):
             control = Control(code, way)
-            yield from self._set(
-                control, far > (RELEASE_TILT if control in self.down else PRESS_TILT)
-            )
+            threshold = RELEASE_TILT if control in self.down else PRESS_TILT
+            yield from self._set(control, far > threshold)
 
     def _set(self, control: Control, down: bool) -> Iterator[tuple[Control, bool]]:
         if control in self.offered and down != (control in self.down):

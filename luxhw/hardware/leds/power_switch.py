@@ -41,9 +41,8 @@ def _output(pin: int, held: ExitStack) -> Any:
     try:
         return held.enter_context(OutputDevice(pin, pin_factory=factory))
     except GPIOPinInUse:
-        raise HardwareError(
-            holders.why_busy(model.require(), pin, "forest.leds.power_pin")
-        ) from None
+        busy = holders.why_busy(model.require(), pin, "forest.leds.power_pin")
+        raise HardwareError(busy) from None
 
 
 if __name__ == "__main__":

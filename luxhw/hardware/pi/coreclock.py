@@ -15,6 +15,8 @@ from luxhw.messages import Message, say, sentences
 
 # The boards whose serial console is the mini UART, for which the firmware holds the clock.
 _MINI_UART_BOARDS = (0x08, 0x0C, 0x0D, 0x0E, 0x11, 0x12, 0x13)
+# The range with no setting, by config.txt's filter, where it is not 250 to 400.
+_DEFAULT_MHZ = {"pi1": (250, 250), "pi2": (250, 250), "pi4": (200, 500)}
 
 
 def why_unsafe(pi: Pi) -> Problem | None:
@@ -27,9 +29,8 @@ def why_unsafe(pi: Pi) -> Problem | None:
     written = written_mhz(pi)
     cause = say("The core clock is not known to have been held since the Pi started.")
     if booted:
-        cause = say(
-            "The core clock moves between {low} and {high} MHz.", low=booted[0], high=booted[1]
-        )
+        low, high = booted
+        cause = say("The core clock moves between {low} and {high} MHz.", low=low, high=high)
     cause = sentences(cause, say("So nothing is sent to the LEDs, which could turn full white."))
     if not written or written[0] != written[1]:
         cure = how_to_hold(pi)
@@ -85,9 +86,7 @@ def written_mhz(pi: Pi) -> tuple[int, int] | None:
 
 
 def _range(pi: Pi, settings: Mapping[str, str]) -> tuple[int, int]:
-    lowest, highest = {"pi1": (250, 250), "pi2": (250, 250), "pi4": (200, 500)}.get(
-        pi.filters[0], (250, 400)
-    )
+    lowest, highest = _DEFAULT_MHZ.get(pi.filters[0], (250, 400))
     usual = highest
     lowest = _number(settings, "core_freq_min") or _number(settings, "gpu_freq_min") or lowest
     highest = _number(settings, "core_freq") or _number(settings, "gpu_freq") or highest

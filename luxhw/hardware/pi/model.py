@@ -108,9 +108,8 @@ class Pi:
             return read_or_empty(files[0].parent / name)
 
         if files := self.boot_files():
-            yield from bootfiles.assignments(
-                read_or_empty(files[0]), self.filters, included, doubtful
-            )
+            text = read_or_empty(files[0])
+            yield from bootfiles.assignments(text, self.filters, included, doubtful)
 
     def boot_settings(self, doubtful: bool = False) -> dict[str, str]:
         return dict(self.boot_assignments(doubtful))
@@ -159,9 +158,9 @@ class Pi:
             return {"/dev/mem": "root"}
         if self.route(leds) == "pio":
             return {PIO_DEVICE: "gpio"}
-        return {SPI_DEVICE: "spi"} | (
-            {} if self.driver(leds) == "spi" else {"/dev/gpiomem": "gpio"}
-        )
+        if self.driver(leds) == "spi":
+            return {SPI_DEVICE: "spi"}
+        return {SPI_DEVICE: "spi", "/dev/gpiomem": "gpio"}
 
     def spi_bytes(self, leds: Leds) -> int:
         """The size of one frame's transfer; 0 if SPI is not used."""
@@ -222,12 +221,9 @@ def _spi_bytes(driver: str, leds: Leds) -> int:
 
 def detect(root: Path = Path("/")) -> Pi | None:
     """The Pi whose files are under `root`; None if the machine is no Pi."""
-    cpuinfo = dict(
-        re.findall(r"(?m)^(Model|Revision)\s*: (.*)$", read_or_empty(root / "proc/cpuinfo"))
-    )
-    model = read_or_empty(root / "proc/device-tree/model").rstrip("\0\n") or cpuinfo.get(
-        "Model", ""
-    )
+    lines = re.findall(r"(?m)^(Model|Revision)\s*: (.*)$", read_or_empty(root / "proc/cpuinfo"))
+    cpuinfo, in_device_tree = dict(lines), read_or_empty(root / "proc/device-tree/model")
+    model = in_device_tree.rstrip("\0\n") or cpuinfo.get("Model", "")
     if not model.startswith("Raspberry Pi"):
         return None
     try:

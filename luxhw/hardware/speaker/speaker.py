@@ -124,7 +124,9 @@ class Speaker:
                         self.fault = None
                     elif not self._player:
                         self._player, using = self._start_player(), None
-                if using != (using := (self.device if volume else None, volume)):
+                wanted = self.device if volume else None, volume
+                if using != wanted:
+                    using = wanted
                     self._send(given_at, "use", *using)
                 if kind == "speak":
                     voice, (board, lines) = self.voice, details
