@@ -28,13 +28,11 @@ LEVEL_EVERY_S = 3.0
 # A card blocks each write until it has room. This paces a device that does not, such as a file.
 _FASTEST_BLOCK_S = 0.97 * BLOCK_S
 _QUIET = bytes(2 * BLOCK)
-# pyalsaaudio gives an error's text, and not its number.
-_KINDS = {errno.EBUSY: "busy", errno.EACCES: "forbidden", errno.ENOENT: "absent"}
-_KINDS |= {errno.ENODEV: "absent", errno.ENXIO: "absent"}
-
-
-class WrongFormat(Exception):
-    """The device does not take luxhw's samples as they are."""
+_WRONG_FORMAT = "Wrong format"
+# The kind of each failure, by its text, since pyalsaaudio gives no error number.
+_KINDS = {os.strerror(errno.EBUSY): "busy", os.strerror(errno.EACCES): "forbidden"}
+_KINDS |= dict.fromkeys(map(os.strerror, (errno.ENOENT, errno.ENODEV, errno.ENXIO)), "absent")
+_KINDS |= {_WRONG_FORMAT: "format"}
 
 
 class Player:
@@ -95,7 +93,7 @@ class Player:
             )
             took = self._pcm.info()
             if (took["rate"], took["channels"], took["format_name"]) != (RATE, 1, "S16_LE"):
-                raise WrongFormat("Wrong format")
+                raise ValueError(_WRONG_FORMAT)
             self._buffer_frames, self._is_running = took["buffer_size"], False
             self._level.card = took["card_no"]
         except Exception as error:
@@ -143,10 +141,9 @@ class Player:
 
 
 def _kind_of(error: Exception) -> str:
-    if isinstance(error, ImportError | WrongFormat):
-        return "library" if isinstance(error, ImportError) else "format"
-    kinds = (kind for number, kind in _KINDS.items() if os.strerror(number) in str(error))
-    return next(kinds, "other")
+    if isinstance(error, ImportError):
+        return "library"
+    return next((kind for text, kind in _KINDS.items() if text in str(error)), "other")
 
 
 def _report(is_open: bool, kind: str = "", error: str = "") -> None:
