@@ -58,6 +58,8 @@ class Services:
     pairing: Pairing | None = None
     hotspot: Hotspot | None = None
     power_off: Callable[[], None] | None = None
+    # Does a job if no PIN is set. The daemon does it a moment later, once it has read the card.
+    unless_pin: Callable[[Callable[[], None]], None] = lambda job: job()
     # Whether a game's fault is spelt out for its author, in place of an apology.
     shows_mistakes: bool = False
     # Each board's loop, to be called by `changed`.

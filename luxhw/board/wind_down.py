@@ -188,12 +188,16 @@ class WindDown:
 
     def _parents_held(self) -> None:
         """Without a PIN, the parents' two keys unlock the board, or add play time."""
-        board, limits = self._board, self._limits
-        if not limits.has_pin():
-            limits.lock(board.name, False)
-            if self.reason:
-                limits.grant(EXTRA_PLAY_S)
-            board.wake()
+        board, held_at = self._board, self._board.screen
+
+        def lift() -> None:
+            if board.screen is held_at:  # or the board has moved on meanwhile
+                self._limits.lock(board.name, False)
+                if self.reason:
+                    self._limits.grant(EXTRA_PLAY_S)
+                board.wake()
+
+        board.services.unless_pin(lift)
 
 
 def _is_calm(front: Play) -> bool:

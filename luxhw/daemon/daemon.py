@@ -53,11 +53,10 @@ class Daemon:
         demo: bool = False,
     ) -> None:
         self.store = store
-        self.services = Services(store, settings)
+        self.services = Services(store, settings, unless_pin=self._unless_pin)
         # The demo's computer has a clock of its own.
         self.services.limits.clock = time.time if demo else MachineClock()
         self.services.limits.boot = boot_id()
-        self.services.limits.has_pin = lambda: pin_file.read(store.folder) is not None
         self.settings = settings
         self.demo = demo
         # The web server's port. Updated after binding, since 0 means any.
@@ -165,6 +164,17 @@ class Daemon:
             "warnings": [*filter(None, warnings), *cautions.of_settings(self.config)],
         }
         return status | {"problems": list(problems_in(status))}
+
+    async def has_pin(self) -> bool:
+        """Asks the card each time, since `luxhw reset-pin` may remove the file at any moment."""
+        return await asyncio.to_thread(pin_file.read, self.store.folder) is not None
+
+    def _unless_pin(self, job: Callable[[], None]) -> None:
+        async def ask() -> None:
+            if not await self.has_pin():
+                job()
+
+        self._asking = asyncio.create_task(ask())  # the loop alone would not keep it
 
     def _voice(self) -> Voice:
         code = self.config.play.spoken_language

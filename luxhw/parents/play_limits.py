@@ -63,8 +63,6 @@ class PlayLimits:
         self.clock: Callable[[], float | None] = lambda: None
         # Stays the same until the power is cut, as `now` runs on until then.
         self.boot = secrets.token_hex(8)
-        # With a PIN, no keys at the board can lift a limit.
-        self.has_pin: Callable[[], bool] = lambda: False
         # As of the last `count`. They are infinite where there is no such limit.
         self.timer_left_s = self.bedtime_left_s = inf
         self._time: datetime | None = None

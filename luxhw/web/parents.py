@@ -26,7 +26,7 @@ from luxhw.web.routing import Routes, route
 class ParentRoutes(Routes):
     @route("GET /api/status")
     async def status(self, request: Request) -> Answer:
-        has_pin = await asyncio.to_thread(self.daemon.services.limits.has_pin)
+        has_pin = await self.daemon.has_pin()
         status = self.daemon.status()
         status |= {"pin": has_pin, "setup_due": _setup_is_due(self.daemon)}
         status["parent"] = is_parents(request.scope["caller"].device)

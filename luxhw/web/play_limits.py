@@ -1,6 +1,5 @@
 """The routes of the play timer and the bedtime."""
 
-import asyncio
 from typing import Annotated
 
 from pydantic import Field, ValidationError
@@ -61,7 +60,7 @@ class LimitRoutes(Routes):
         device = request.scope["caller"].device
         if now and device and device.parent:
             # A PIN says that children use this device too, and they could change its clock.
-            shared = await asyncio.to_thread(self.daemon.services.limits.has_pin)
+            shared = await self.daemon.has_pin()
             self._up_to_date().tell_time(now, unless_known=shared)
 
     def _up_to_date(self, told: float | None = None) -> PlayLimits:

@@ -295,13 +295,23 @@ def test_a_locked_board_still_shows_that_it_has_started(forest):
 
 def test_the_parents_keys_grant_a_quarter_of_an_hour_unless_there_is_a_pin(forest):
     spend_the_timer(forest)
-    forest.services.limits.has_pin = lambda: True
+    forest.services.unless_pin = lambda job: None
     hold_both_sides(forest, 11)
     assert forest.prompt == OVER
-    forest.services.limits.has_pin = lambda: False
+    forest.services.unless_pin = lambda job: job()
     hold_both_sides(forest, 11)
     assert forest.screen == "game"
     assert left_s(forest) == pytest.approx(15 * MINUTE, abs=2)
+
+
+def test_the_parents_keys_do_nothing_if_the_board_moves_on_before_the_card_answers(forest):
+    lock(forest)
+    waiting = []
+    forest.services.unless_pin = waiting.append
+    hold_both_sides(forest, 11)
+    forest.board.open_menu()
+    waiting.pop()()
+    assert (forest.screen, forest.page["resting"]) == ("menu", "lock")
 
 
 def test_a_new_allowance_ends_what_was_granted_beyond_it(forest):

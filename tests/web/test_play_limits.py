@@ -1,4 +1,5 @@
 import re
+import threading
 from datetime import datetime
 from functools import reduce
 from pathlib import Path
@@ -11,6 +12,7 @@ from playwright.sync_api import expect
 
 from luxhw.cli import main
 from luxhw.parents import clock, codes, pin_file
+from tests.daemon_process import eventually
 from tests.web.served import TABLET
 
 NIGHTS = {"bedtime": "19:30", "zone": "Europe/Berlin"}
@@ -160,10 +162,44 @@ def test_a_browsers_zone_only_fills_a_gap(served):
         assert served.post("limits", minutes=9, device_zone=zone).json()["zone"] == "Europe/Berlin"
 
 
-def test_the_keys_at_the_board_know_of_the_pin(served):
-    assert not served.daemon.services.limits.has_pin()
+def hold_the_parents_keys(served):
+    def both(down):
+        for key in "red", "blue":
+            served.on("forest", lambda board, key=key: board.key(key, down))
+
+    skip(served, 10)  # past the first light
+    both(down=True)
+    for seconds in 1, 10:
+        skip(served, seconds)
+    both(down=False)
+
+
+def test_the_keys_at_the_board_know_of_the_pin_and_of_its_reset(served):
     served.post("pin", pin="1234").raise_for_status()
-    assert served.daemon.services.limits.has_pin()
+    served.post("boards/forest/lock", locked=True).raise_for_status()
+    hold_the_parents_keys(served)
+    eventually(served.daemon._asking.done)
+    assert board_status(served, "locked") == (True,)
+    CliRunner().invoke(main, ["reset-pin", "--state-dir", str(served.daemon.store.folder)])
+    hold_the_parents_keys(served)
+    eventually(lambda: board_status(served, "locked", "screen") == (False, "game"))
+
+
+def test_the_keys_at_the_board_keep_no_press_waiting_for_the_card(served, monkeypatch):
+    reading, pressed, in_time = threading.Event(), threading.Event(), []
+
+    def read_slowly(folder):
+        reading.set()
+        in_time.append(pressed.wait(20))
+
+    served.post("boards/forest/lock", locked=True).raise_for_status()
+    monkeypatch.setattr(pin_file, "read", read_slowly)
+    hold_the_parents_keys(served)
+    assert reading.wait(20)
+    served.press("arena", "1")
+    pressed.set()
+    eventually(lambda: served.view("forest")["screen"] == "game")
+    assert in_time == [True]
 
 
 def test_the_manuals_home_assistant_example_works(serve):
