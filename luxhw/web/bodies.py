@@ -31,10 +31,10 @@ class Body(BaseModel):
 BodyT = TypeVar("BodyT", bound=Body)
 
 
-async def read(request: Request, model: type[BodyT]) -> BodyT:
+async def read(request: Request) -> bytes:
     """Whatever the Content-Type, so that a bare `curl -d` works. access.py keeps forms out."""
     too_large = HTTPException(413, f"The body is over the limit of {quotas.MAX_BODY_BYTES} bytes.")
-    return parse(await read_bytes(request, quotas.MAX_BODY_BYTES, too_large), model)
+    return await read_bytes(request, quotas.MAX_BODY_BYTES, too_large)
 
 
 async def read_bytes(request: Request, most: int, too_large: HTTPException) -> bytes:

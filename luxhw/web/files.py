@@ -31,6 +31,7 @@ _HEADERS = {
 
 
 def routes() -> list[BaseRoute]:
+    """Starlette runs a plain function in a thread, where it may read the card."""
     games = installed().games.values()
     return [
         Route("/", _index),
@@ -43,7 +44,7 @@ def routes() -> list[BaseRoute]:
     ]
 
 
-async def _index(request: Request) -> Response:
+def _index(request: Request) -> Response:
     """No script can translate the line that says that scripts are off."""
     line = in_words(say("This page needs JavaScript. The boards play on without it."))
     page = (_HERE / "page/index.html").read_text("utf-8")
@@ -54,7 +55,7 @@ async def _index(request: Request) -> Response:
     return HTMLResponse(page, headers=headers)
 
 
-async def _panels(request: Request) -> Response:
+def _panels(request: Request) -> Response:
     """A mode's panel is `page/MODE.js` in its game's folder, styled by `page/GAME.css`."""
     panels = []
     for game in installed().games.values():

@@ -34,8 +34,10 @@ class HealthRoutes(Routes):
 
     async def _findings(self) -> list[Finding]:
         if self._examining is None or self._examining.done():  # those who ask meanwhile share it
-            daemon, path = self.daemon, self.daemon.settings.source.path
-            named, status = path if path.exists() else None, daemon.status()
-            checks = asyncio.to_thread(examine, named, daemon.store.folder, status=status)
+            checks = asyncio.to_thread(self._examine, self.daemon.status())
             self._examining = asyncio.create_task(checks)
         return await asyncio.shield(self._examining)
+
+    def _examine(self, status: Json) -> list[Finding]:
+        path = self.daemon.settings.source.path
+        return examine(path if path.exists() else None, self.daemon.store.folder, status=status)

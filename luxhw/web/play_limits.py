@@ -1,5 +1,6 @@
 """The routes of the play timer and the bedtime."""
 
+import asyncio
 from typing import Annotated
 
 from pydantic import Field, ValidationError
@@ -7,12 +8,7 @@ from starlette.requests import Request
 
 from luxhw.engine.rules import Json
 from luxhw.errors import LuxError
-from luxhw.parents.limit_settings import (
-    LimitFields,
-    LimitSettings,
-    Minutes,
-    is_zone,
-)
+from luxhw.parents.limit_settings import LimitFields, LimitSettings, Minutes, is_zone
 from luxhw.parents.play_limits import PlayLimits
 from luxhw.web import bodies
 from luxhw.web.routing import Routes, route
@@ -28,6 +24,16 @@ class LimitChange(LimitFields, bodies.Body):
     # A browser's own, which may be unknown. It is used only while the board has none.
     device_zone: Annotated[str, Field(max_length=60)] = ""
 
+    def laid_over(self, old: LimitSettings) -> LimitSettings:
+        values = old.model_dump()
+        if old.zone is None and is_zone(self.device_zone):
+            values["zone"] = self.device_zone
+        values |= self.model_dump(exclude_unset=True, exclude={"now", "device_zone"})
+        try:
+            return LimitSettings(**values)
+        except ValidationError as error:
+            raise LuxError(error.errors()[0]["ctx"]["error"].args[0]) from None
+
 
 class LimitRoutes(Routes):
     @route("GET /api/limits")
@@ -35,16 +41,12 @@ class LimitRoutes(Routes):
         return self._up_to_date().status()
 
     @route("POST /api/limits")
-    async def change(self, body: LimitChange) -> None:
-        values = self.daemon.services.limits.settings.model_dump()
-        if values["zone"] is None and is_zone(body.device_zone):
-            values["zone"] = body.device_zone
-        values |= body.model_dump(exclude_unset=True, exclude={"now", "device_zone"})
-        try:
-            settings = LimitSettings(**values)
-        except ValidationError as error:
-            raise LuxError(error.errors()[0]["ctx"]["error"].args[0]) from None
-        self._up_to_date(body.now).change(settings)
+    async def change(self, request: Request) -> None:
+        sent = await bodies.read(request)
+        async with self.one_at_a_time:  # in threads, since checking a time zone reads its file
+            body = await asyncio.to_thread(bodies.parse, sent, LimitChange)
+            settings = await asyncio.to_thread(body.laid_over, self.daemon.services.limits.settings)
+            self._up_to_date(body.now).change(settings)
 
     @route("POST /api/limits/more")
     async def more(self, *, now: Now = None, minutes: Minutes) -> None:

@@ -75,7 +75,7 @@ class Routes:
         handler = handlers["GET" if request.method == "HEAD" else request.method]
         given = self.arguments(request)
         if body_type := vars(handler)["body_type"]:
-            body = await bodies.read(request, body_type)
+            body = bodies.parse(await bodies.read(request), body_type)
             given |= {"body": body, **vars(body)}
         wanted = {name: value for name, value in given.items() if name in handler.__annotations__}
         if (result := await handler(**wanted)) is None:

@@ -84,8 +84,8 @@ class SetupRoutes(Routes):
             and {"board": check.board, "kind": check.kind, "showing": self._has_board()}
             | check.report(),
             "failed": daemon.store.get(FAILED),
-            "needs_root": list(self._needs_root()),
-            "speakers": setup_devices.speakers(daemon.config),
+            "needs_root": await asyncio.to_thread(list, self._needs_root()),
+            "speakers": await asyncio.to_thread(setup_devices.speakers, daemon.config),
         }
 
     @route("DELETE /api/setup")
@@ -163,11 +163,11 @@ class SetupRoutes(Routes):
     @route("POST /api/setup/speaker")
     async def speaker(self, *, device: str, keep: bool = False) -> None:
         config = self.daemon.config
-        if device not in setup_devices.speakers(config):
+        if device not in await asyncio.to_thread(setup_devices.speakers, config):
             raise Refused(say("The speaker {device} is not there.", device=device[:60]))
         if not keep:
             await setup_devices.try_speaker(self.daemon, device)
-        elif device != setup_devices.speaker_in_use(config):
+        elif device != await asyncio.to_thread(setup_devices.speaker_in_use, config):
             await self._apply({"sound.device": device})
 
     @route("POST /api/setup/arena")
@@ -262,7 +262,7 @@ class SetupRoutes(Routes):
         return sizes | {"keys": settings.real_keys, "wled": _is_wled(settings.leds)}
 
     def _needs_root(self) -> Iterator[Json]:
-        """What the page cannot do for the maker, each with the step to which it belongs."""
+        """What the page cannot do for the maker, each with its step. Keep it off the loop."""
         daemon, this_pi = self.daemon, model.detect()
 
         def need(step: str, why: Message, command: str) -> Json:

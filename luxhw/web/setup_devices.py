@@ -26,7 +26,7 @@ def speakers(config: Config) -> list[str]:
 
 async def try_speaker(daemon: Daemon, device: str | None) -> None:
     """Plays a tune there, or with None on the speaker in use. Raises `Refused` if it cannot."""
-    config, in_use = daemon.config, speaker_in_use(daemon.config)
+    config, in_use = daemon.config, await asyncio.to_thread(speaker_in_use, daemon.config)
     if not config.sound.volume:
         raise Refused(say("The volume is 0. Raise it under Settings."))
     if not (device or in_use):
