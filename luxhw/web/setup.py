@@ -226,6 +226,7 @@ class SetupRoutes(Routes):
         daemon = self.daemon
         if not settings:
             return
+        daemon.check_running()
         if daemon.settings.fault:
             raise Refused(self._with_root(say("The config is broken, and must be mended first.")))
         before = daemon.store.get(CHANGES)

@@ -3,6 +3,7 @@
 import pytest
 from click.testing import CliRunner
 
+from luxhw.board.screens import Shutdown
 from luxhw.cli import main
 from luxhw.doctor import tune
 from luxhw.hardware.arduino import known
@@ -12,6 +13,7 @@ from tests.rigs.avr.bench import StandInChip
 from tests.rigs.avr.usb import Talker, Usb, fake_devices
 from tests.sound.ears import USB, add_card, alsa_into
 from tests.web import served as served_module
+from tests.web.served import STILL
 
 
 @pytest.fixture
@@ -36,6 +38,15 @@ def test_each_output_can_be_tried_and_one_kept(serve, tmp_path, cards, monkeypat
     assert not restarts  # "auto" stays, and so still follows what is plugged in
     served.post("setup/speaker", device=cards[1], keep=True).raise_for_status()
     assert restarts and cards[1] in str(served.daemon.store.get(CHANGES))
+
+
+def test_keeping_an_output_does_not_call_off_a_shutdown(serve, cards):
+    served = serve(speed=STILL)
+    served.on("arena", lambda board: board.show(Shutdown(lambda: None)))
+    answer = served.post("setup/speaker", device=cards[1], keep=True)
+    assert (answer.status_code, answer.json()) == (409, {"error": "The board is shutting down."})
+    assert served.daemon.between_runs is None
+    assert "sound.device" not in served.daemon.store.get(CHANGES)
 
 
 def test_one_tap_on_the_page_accepts_the_arena(serve, visit, tmp_path, monkeypatch, caplog):
