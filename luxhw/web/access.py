@@ -1,12 +1,13 @@
-"""Who gets in. Every request and every WebSocket passes here, and every error leaves as JSON."""
+"""Who gets in. Every request and every WebSocket passes here, and every error leaves as JSON.
+
+Once one is let in, its `user` is the caller's paired device, or None on the machine itself.
+"""
 
 import asyncio
 import logging
 import re
 import time
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from ipaddress import ip_address, ip_network
 
@@ -55,16 +56,6 @@ def is_guarded(method: str, path: str) -> bool:
     return any(re.match(start, path) for start, reading in GUARDED.items() if reading or changes)
 
 
-@dataclass(frozen=True)
-class Caller:
-    """In `scope["caller"]`."""
-
-    # None on the machine itself.
-    device: Device | None
-    # Counts one more message against the caller's rate, and says whether it may pass.
-    allow: Callable[[], bool]
-
-
 def set_cookie(response: Response, token: str) -> None:
     response.set_cookie(COOKIE, token, max_age=_COOKIE_S, httponly=True, samesite="strict")
 
@@ -86,7 +77,7 @@ def _is_own_script(request: HTTPConnection) -> bool:
     # Over plain HTTP, an address typed by host name brings neither of the first two.
     in_browser = "sec-fetch-site" in headers or "referer" in headers
     in_browser |= headers.get("user-agent", "").startswith("Mozilla/")
-    return request.scope["caller"].device is None and not in_browser
+    return request.user is None and not in_browser
 
 
 class AccessControl:
@@ -113,11 +104,11 @@ class AccessControl:
             if code not in self._loaded_languages:  # on the loop, it would keep a press waiting
                 await asyncio.to_thread(translations, code)
                 self._loaded_languages.add(code)
-            scope["caller"] = caller = self._admit(request)
+            scope["user"] = self._admit(request)
             if self._hotspot and not is_loopback(scope["client"][0]):
                 self._hotspot.visited(scope["server"][0], scope["path"])
             if is_guarded(scope.get("method", ""), scope["path"]) and not _is_own_script(request):
-                await self._rights.demand(caller.device, request.headers.get(PIN_HEADER, ""))
+                await self._rights.demand(request.user, request.headers.get(PIN_HEADER, ""))
             await self._app(scope, receive, send)
         except ClientDisconnect:
             pass
@@ -128,17 +119,18 @@ class AccessControl:
         except Exception as error:
             await _error_answer(error, scope)(scope, receive, send)
 
-    def _admit(self, request: HTTPConnection) -> Caller:
+    def _admit(self, request: HTTPConnection) -> Device | None:
         headers, path = request.headers, request.scope["path"]
         self._hosts.check(headers, path.startswith("/api/"))
         address = request.scope["client"][0]
         # A proxy on this machine forwards requests that come from elsewhere.
         local = is_loopback(address) and _PROXY_HEADERS.isdisjoint(headers)
-        allow = partial(self._rates.allow, "local" if local else address, local)
-        if not allow():
+        # A WebSocket calls this again for each message.
+        request.state.allow = partial(self._rates.allow, "local" if local else address, local)
+        if not request.state.allow():
             raise HttpError(429, say("Too many requests. Wait a moment."), {"Retry-After": "1"})
         if local:
-            return Caller(None, allow)
+            return None
         if not self._home:
             raise HttpError(
                 403, say('The page is for this machine only. Set network = "home" under [web].')
@@ -157,7 +149,7 @@ class AccessControl:
                 ),
                 {"WWW-Authenticate": "Bearer"},
             )
-        return Caller(device, allow)
+        return device
 
 
 def _error_answer(error: Exception, scope: Scope) -> Answer:

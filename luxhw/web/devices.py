@@ -44,8 +44,11 @@ class DeviceRoutes(Routes):
             {"id": each.id, "name": each.name, "paired_at": each.paired_at, "parent": each.parent}
             for each in self._devices.paired
         ]
-        you = request.scope["caller"].device
-        return {"network": self._network, "devices": listed, "you": you and you.id}
+        return {
+            "network": self._network,
+            "devices": listed,
+            "you": request.user and request.user.id,
+        }
 
     @route("POST /api/devices/{device}")
     async def change(
@@ -59,7 +62,7 @@ class DeviceRoutes(Routes):
     async def revoke(self, device: str) -> None:
         self._devices.revoke(self._paired(device))
         for page in [page for live in self._boards.values() for page in live.pages]:
-            if page.caller.device and page.caller.device.id == device:
+            if page.device and page.device.id == device:
                 page.close("This device is no longer paired.")
 
     @route("POST /api/pin/check")
@@ -82,8 +85,8 @@ class DeviceRoutes(Routes):
     ) -> Json:
         """A parents' code removes the PIN, and makes the caller's device a parent's."""
         await self._devices.check_parents_code(code)
-        if device := request.scope["caller"].device:
-            self._devices.change(device, parent=True)
+        if request.user:
+            self._devices.change(request.user, parent=True)
         return await self.remove_pin()
 
     def _paired(self, device_id: str) -> Device:

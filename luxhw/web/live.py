@@ -17,8 +17,8 @@ from luxhw.board.wifi_password import WifiPassword
 from luxhw.daemon.runner import Runner
 from luxhw.light.canvas import Canvas, Frame
 from luxhw.messages import say_count
+from luxhw.parents.pairing import Device
 from luxhw.web import quotas
-from luxhw.web.access import Caller
 from luxhw.web.answers import HttpError, language, to_json
 from luxhw.web.bodies import Body, parse
 
@@ -98,7 +98,7 @@ class LiveBoard:
 
 class PageSocket:
     def __init__(self, live: LiveBoard, socket: WebSocket) -> None:
-        self.caller: Caller = socket.scope["caller"]
+        self.device: Device | None = socket.user
         self.outdated = asyncio.Event()
         self._live, self._socket = live, socket
         # Each key that this page has down, and the timer that lets it go.
@@ -144,7 +144,7 @@ class PageSocket:
 
     def _take(self, data: str | bytes) -> None:
         try:
-            if not self.caller.allow():
+            if not self._socket.state.allow():
                 raise HTTPException(429, "Too many messages.")
             message = parse(data, SocketMessage)
             if message.type != "ping":

@@ -29,12 +29,12 @@ class ParentRoutes(Routes):
         has_pin = await self.daemon.has_pin()
         status = self.daemon.status()
         status |= {"pin": has_pin, "setup_due": _setup_is_due(self.daemon)}
-        status["parent"] = is_parents(request.scope["caller"].device)
+        status["parent"] = is_parents(request.user)
         status["machine_clock"] = self.daemon.services.limits.clock() is not None
         for name, board in status["boards"].items():
             board["title"] = board_title(name)
         response = Answer(status | {"language": language.get(), "languages": languages()})
-        if request.scope["caller"].device and "authorization" not in request.headers:
+        if request.user and "authorization" not in request.headers:
             set_cookie(response, request.cookies[COOKIE])
         return response
 

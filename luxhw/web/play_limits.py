@@ -59,8 +59,7 @@ class LimitRoutes(Routes):
     @route("POST /api/clock")
     async def clock(self, request: Request, *, now: Now = None) -> None:
         """Takes the time from a parent's page as it opens. The Pi's own browser knows no better."""
-        device = request.scope["caller"].device
-        if now and device and device.parent:
+        if now and request.user and request.user.parent:
             # A PIN says that children use this device too, and they could change its clock.
             shared = await self.daemon.has_pin()
             self._up_to_date().tell_time(now, unless_known=shared)
