@@ -4,14 +4,12 @@ Once one is let in, its `user` is the caller's paired device, or None on the mac
 """
 
 import asyncio
-import logging
 import re
 import time
 from contextlib import suppress
 from functools import partial
 from ipaddress import ip_address, ip_network
 
-from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -19,19 +17,14 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from luxhw.daemon.daemon import Daemon
 from luxhw.daemon.hotspot import Hotspot
 from luxhw.engine.languages import translations
-from luxhw.errors import LuxError, Refused
 from luxhw.messages import say
-from luxhw.parents.denied import Denied
 from luxhw.parents.pairing import Device, Devices
 from luxhw.parents.rights import Rights
-from luxhw.web.answers import Answer, HttpError, language, language_for
+from luxhw.web.answers import PIN_HEADER, Answer, HttpError, error_answer, language, language_for
 from luxhw.web.hosts import HostCheck
-from luxhw.web.plain_words import plain_words
 from luxhw.web.quotas import RateLimiter
 
-log = logging.getLogger(__name__)
-
-COOKIE, PIN_HEADER = "luxhw", "Luxhw-Pin"
+COOKIE = "luxhw"
 # The longest that browsers keep a cookie. Each visit renews it.
 _COOKIE_S = 400 * 24 * 60 * 60
 _PROXY_HEADERS = {"forwarded", "via", "x-forwarded-for", "x-real-ip"}
@@ -117,7 +110,7 @@ class AccessControl:
             with suppress(RuntimeError, OSError):
                 await Answer({"error": say("luxhw is stopping.")}, 503)(scope, receive, send)
         except Exception as error:
-            await _error_answer(error, scope)(scope, receive, send)
+            await error_answer(error, scope["path"])(scope, receive, send)
 
     def _admit(self, request: HTTPConnection) -> Device | None:
         headers, path = request.headers, request.scope["path"]
@@ -150,23 +143,3 @@ class AccessControl:
                 {"WWW-Authenticate": "Bearer"},
             )
         return device
-
-
-def _error_answer(error: Exception, scope: Scope) -> Answer:
-    plain = {"plain": words} if (words := plain_words(error)) else {}
-    if isinstance(error, HTTPException):
-        reason = error.detail
-        if error.status_code == 405:
-            reason = f"This route takes only {(error.headers or {})['Allow']}."
-        return Answer({"error": reason} | plain, error.status_code, error.headers)
-    if isinstance(error, Denied):
-        # This header tells the page to ask for the PIN. A 401 would say that it is not paired.
-        headers = {"WWW-Authenticate": PIN_HEADER} if error.pin_helps else {}
-        headers |= {"Retry-After": str(error.wait_s)} if error.wait_s else {}
-        return Answer({"error": error.reason}, 403 if error.wait_s is None else 429, headers)
-    if isinstance(error, Refused):
-        return Answer({"error": error.reason}, 409)
-    if isinstance(error, LuxError):
-        return Answer({"error": error.problem, **plain}, 400)
-    log.error("The page's request for %r failed.", scope["path"], exc_info=error)
-    return Answer({"error": say("That went wrong inside luxhw. Its log says why.")}, 500)

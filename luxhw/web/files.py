@@ -1,8 +1,9 @@
-"""The page's own files, the games' panels, and the art."""
+"""The page's own files and sentences, the games' panels, and the art."""
 
 import html
 import mimetypes
 import zlib
+from functools import cache
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
@@ -12,8 +13,10 @@ from starlette.routing import BaseRoute, Route
 from starlette.staticfiles import StaticFiles
 
 from luxhw.engine.installed import installed
+from luxhw.engine.languages import catalogues, translations
+from luxhw.engine.rules import Json
 from luxhw.messages import say
-from luxhw.web.answers import Answer, in_words, page_catalogue
+from luxhw.web.answers import Answer, in_words, language
 
 _HERE = Path(__file__).resolve().parent
 # Windows may call a script plain text, which a browser then refuses to run.
@@ -35,7 +38,7 @@ def routes() -> list[BaseRoute]:
     games = installed().games.values()
     return [
         Route("/", _index),
-        Route("/page/words.json", page_catalogue),
+        Route("/page/words.json", _words),
         Route("/page/panels.json", _panels),
         _folder("/page", _HERE / "page"),
         *(_folder(f"/games/{game.id}", game.folder / "page") for game in games),
@@ -53,6 +56,28 @@ def _index(request: Request) -> Response:
     if request.headers.get("If-None-Match") == headers["ETag"]:
         return Response(status_code=304, headers=headers)
     return HTMLResponse(page, headers=headers)
+
+
+def _words(request: Request) -> Response:
+    """What the page's own scripts say. It is empty for English."""
+    return Answer(_page_sentences(language.get()), headers={"Cache-Control": "no-cache"})
+
+
+@cache
+def _page_sentences(code: str) -> Json:
+    """Each plural has its `forms`, and `picks`: a digit for the form of each count below 200."""
+    words, texts, plurals = translations(code), {}, {}
+    for entry in (entry for catalogue in catalogues(code) for entry in catalogue):
+        if not any(file.endswith(".js") for file, _ in entry.occurrences):
+            continue
+        if entry.msgid_plural:
+            said = [words.ngettext(entry.msgid, entry.msgid_plural, n) for n in range(200)]
+            forms = list(dict.fromkeys(said))
+            picks = "".join(str(forms.index(form)) for form in said)
+            plurals[entry.msgid] = {"forms": forms, "picks": picks}
+        else:
+            texts[entry.msgid] = words.gettext(entry.msgid)
+    return {"language": code, "texts": texts, "plurals": plurals}
 
 
 def _panels(request: Request) -> Response:
