@@ -1,9 +1,8 @@
 """The routes under /api/boards: look at a board, press its keys, and play on it."""
 
 import asyncio
-import time
-from collections import Counter
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -14,7 +13,6 @@ from starlette.routing import BaseRoute, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from luxhw.board.board import Board
-from luxhw.daemon.daemon import Daemon
 from luxhw.engine.game import Mode
 from luxhw.engine.rules import Json, Seating
 from luxhw.errors import Refused
@@ -25,9 +23,6 @@ from luxhw.web.answers import HttpError
 from luxhw.web.bodies import Body, Name
 from luxhw.web.live import LiveBoard
 from luxhw.web.routing import Routes, route
-
-# A second press this soon must be a script's, so it is not dropped as a double tap.
-SCRIPT_GAP_S = 0.1
 
 HoldMs = Annotated[float, Field(ge=0, le=quotas.MAX_HOLD_MS)]
 Action = Annotated[str, Field(max_length=200)]
@@ -50,12 +45,9 @@ class Begin(Start):
     variants: tuple[str, ...] = ()
 
 
+@dataclass
 class BoardRoutes(Routes):
-    def __init__(self, daemon: Daemon, boards: Mapping[str, LiveBoard]) -> None:
-        super().__init__(daemon)
-        self._boards = boards
-        self._presses: Counter[LiveBoard] = Counter()
-        self._released_at: dict[LiveBoard, float] = {}
+    boards: Mapping[str, LiveBoard]
 
     def routes(self) -> list[BaseRoute]:
         return [*super().routes(), WebSocketRoute("/api/boards/{board}/live", self.socket)]
@@ -90,21 +82,7 @@ class BoardRoutes(Routes):
         live.check_key(key)
         if version is not None:
             _check_version(_up_to_date(live), version)
-        if self._presses[live] >= quotas.MAX_WAITING_PRESSES:
-            raise HttpError(429, say("Too many presses are waiting. Let those finish first."))
-        gap_s = time.monotonic() - self._released_at.get(live, float("-inf"))
-        if version is not None or gap_s < SCRIPT_GAP_S:
-            live.runner.board.controls.gestures.forget_taps()
-        self._presses[live] += 1
-        try:
-            await live.runner.press(key, hold_ms / 1000)
-            if version is not None:
-                live.runner.board.played_on_page()
-        finally:
-            self._presses[live] -= 1
-            self._released_at[live] = time.monotonic()
-            if self._presses[live]:  # the next one is already waiting
-                live.runner.board.controls.gestures.forget_taps()
+        await live.press(key, hold_ms / 1000, from_page=version is not None)
 
     @route("POST /api/boards/{board}/action")
     async def action(self, live: LiveBoard, *, action: Action, version: str) -> None:
@@ -157,9 +135,9 @@ class BoardRoutes(Routes):
         await self._live(socket).watch(socket)
 
     def _live(self, request: HTTPConnection) -> LiveBoard:
-        if live := self._boards.get(request.path_params["board"]):
+        if live := self.boards.get(request.path_params["board"]):
             return live
-        raise HTTPException(404, f"There is no such board. Use {' or '.join(self._boards)}.")
+        raise HTTPException(404, f"There is no such board. Use {' or '.join(self.boards)}.")
 
 
 def _up_to_date(live: LiveBoard) -> Board:

@@ -1,12 +1,12 @@
 """The routes with which a caller comes to be trusted: paired devices, and the parents' PIN."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import Field
 from starlette.requests import Request
 
-from luxhw.daemon.daemon import Daemon
 from luxhw.engine.rules import Json
 from luxhw.errors import LuxError, Refused
 from luxhw.messages import say
@@ -21,19 +21,17 @@ from luxhw.web.routing import Routes, route
 PairingCode = Annotated[str, Field(pattern=r"^([0-9]{6}){1,2}$")]
 
 
+@dataclass
 class DeviceRoutes(Routes):
-    def __init__(
-        self, daemon: Daemon, devices: Devices, rights: Rights, boards: Mapping[str, LiveBoard]
-    ) -> None:
-        super().__init__(daemon)
-        self._devices, self._rights, self._boards = devices, rights, boards
-        self._network = daemon.config.web.network
+    devices: Devices
+    rights: Rights
+    boards: Mapping[str, LiveBoard]
 
     @route("POST /api/pair")
     async def pair(self, *, code: PairingCode, name: Name = "") -> Answer:
-        if self._network != "home":
+        if self.daemon.config.web.network != "home":
             raise Refused(say('Pairing is off. Set network = "home" under [web] in the config.'))
-        device, token = await self._devices.pair(code, name or in_words(say("A device")))
+        device, token = await self.devices.pair(code, name or in_words(say("A device")))
         response = Answer({"id": device.id, "token": token, "parent": device.parent})
         set_cookie(response, token)
         return response
@@ -42,13 +40,10 @@ class DeviceRoutes(Routes):
     async def state(self, request: Request) -> Json:
         listed = [
             {"id": each.id, "name": each.name, "paired_at": each.paired_at, "parent": each.parent}
-            for each in self._devices.paired
+            for each in self.devices.paired
         ]
-        return {
-            "network": self._network,
-            "devices": listed,
-            "you": request.user and request.user.id,
-        }
+        you = request.user and request.user.id
+        return {"network": self.daemon.config.web.network, "devices": listed, "you": you}
 
     @route("POST /api/devices/{device}")
     async def change(
@@ -56,12 +51,12 @@ class DeviceRoutes(Routes):
     ) -> None:
         if name == "":
             raise LuxError(say("A device needs a name."), say("Type one."))
-        self._devices.change(self._paired(device), name, parent)
+        self.devices.change(self._paired(device), name, parent)
 
     @route("DELETE /api/devices/{device}")
     async def revoke(self, device: str) -> None:
-        self._devices.revoke(self._paired(device))
-        for page in [page for live in self._boards.values() for page in live.pages]:
+        self.devices.revoke(self._paired(device))
+        for page in [page for live in self.boards.values() for page in live.pages]:
             if page.device and page.device.id == device:
                 page.close("This device is no longer paired.")
 
@@ -72,11 +67,11 @@ class DeviceRoutes(Routes):
 
     @route("POST /api/pin")
     async def set_pin(self, *, pin: Annotated[str, Field(pattern=r"^[0-9]{4,12}$")]) -> Json:
-        return {"pin": True, "recovery_code": await self._rights.set_pin(pin)}
+        return {"pin": True, "recovery_code": await self.rights.set_pin(pin)}
 
     @route("DELETE /api/pin")
     async def remove_pin(self) -> Json:
-        await self._rights.set_pin(None)
+        await self.rights.set_pin(None)
         return {"pin": False}
 
     @route("POST /api/recover")
@@ -84,13 +79,13 @@ class DeviceRoutes(Routes):
         self, request: Request, *, code: Annotated[str, Field(max_length=24)]
     ) -> Json:
         """A parents' code removes the PIN, and makes the caller's device a parent's."""
-        await self._devices.check_parents_code(code)
+        await self.devices.check_parents_code(code)
         if request.user:
-            self._devices.change(request.user, parent=True)
+            self.devices.change(request.user, parent=True)
         return await self.remove_pin()
 
     def _paired(self, device_id: str) -> Device:
-        for device in self._devices.paired:
+        for device in self.devices.paired:
             if device.id == device_id:
                 return device
         raise HttpError(404, say("No such device is paired."))

@@ -1,4 +1,4 @@
-"""Keeps pages in step with a board, and takes their keys, over WebSockets.
+"""Keeps pages in step with a board, over WebSockets, and takes the keys of pages and scripts.
 
 A change only sets a flag. Each page is then sent whatever is newest when it is ready for more,
 so nothing queues behind a slow one.
@@ -6,6 +6,7 @@ so nothing queues behind a slow one.
 
 import asyncio
 from contextlib import suppress
+from math import inf
 from typing import Literal
 
 from starlette.exceptions import HTTPException
@@ -16,13 +17,15 @@ from luxhw.board.view import page_view
 from luxhw.board.wifi_password import WifiPassword
 from luxhw.daemon.runner import Runner
 from luxhw.light.canvas import Canvas, Frame
-from luxhw.messages import say_count
+from luxhw.messages import say, say_count
 from luxhw.parents.pairing import Device
 from luxhw.web import quotas
 from luxhw.web.answers import HttpError, language, to_json
 from luxhw.web.bodies import Body, parse
 
 FRAME_S = 1 / 30
+# A second press this soon must be a script's, so it is not dropped as a double tap.
+SCRIPT_GAP_S = 0.1
 # WebSocket close codes.
 BROKE_A_RULE = 1008
 
@@ -42,6 +45,7 @@ class LiveBoard:
         self._view: tuple[object, str] = None, ""
         self._woken_at = -FRAME_S
         self._waking: asyncio.TimerHandle | None = None
+        self._waiting_presses, self._released_at = 0, -inf
 
     def view(self) -> str:
         """As JSON, built once for each refresh however many ask."""
@@ -65,6 +69,24 @@ class LiveBoard:
         if key not in board.layout.keys:
             keys = " ".join(board.layout.keys)
             raise HTTPException(400, f"The {board.name} board has no such key. Its keys: {keys}")
+
+    async def press(self, key: str, hold_s: float, from_page: bool) -> None:
+        """A whole press in one request. Returns after the release."""
+        board = self.runner.board
+        if self._waiting_presses >= quotas.MAX_WAITING_PRESSES:
+            raise HttpError(429, say("Too many presses are waiting. Let those finish first."))
+        if from_page or self._loop.time() - self._released_at < SCRIPT_GAP_S:
+            board.controls.gestures.forget_taps()
+        self._waiting_presses += 1
+        try:
+            await self.runner.press(key, hold_s)
+            if from_page:
+                board.played_on_page()
+        finally:
+            self._waiting_presses -= 1
+            self._released_at = self._loop.time()
+            if self._waiting_presses:  # the next one must not count as a double tap
+                board.controls.gestures.forget_taps()
 
     async def watch(self, socket: WebSocket) -> None:
         if len(self.pages) >= quotas.MAX_PAGES:

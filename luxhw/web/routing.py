@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
 from functools import partial
 from inspect import signature
 from typing import Any, TypeVar
@@ -41,6 +42,7 @@ def _body_type(handler: Handler) -> type[bodies.Body] | None:
     return handler.__annotations__.get("body")
 
 
+@dataclass
 class Routes:
     """A group of routes.
 
@@ -49,10 +51,9 @@ class Routes:
     It returns JSON, a `Response`, or None to answer with `state`.
     """
 
-    def __init__(self, daemon: Daemon) -> None:
-        self.daemon = daemon
-        # For heavy work, so that no number of requests can fill the memory or crowd out the loop.
-        self.one_at_a_time = asyncio.Lock()
+    daemon: Daemon
+    # For heavy work, so that no number of requests can fill the memory or crowd out the loop.
+    one_at_a_time: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
 
     def arguments(self, request: Request) -> dict[str, Any]:
         return {"request": request, **request.path_params}

@@ -279,7 +279,7 @@ def test_a_game_is_replaced_only_if_the_caller_knows_of_it_and_can_be_brought_ba
 def test_a_second_press_is_a_slip_unless_it_has_the_version_or_a_scripts_speed(
     serve, monkeypatch, versioned, gap_s, turns
 ):
-    monkeypatch.setattr("luxhw.web.boards.SCRIPT_GAP_S", gap_s)
+    monkeypatch.setattr("luxhw.web.live.SCRIPT_GAP_S", gap_s)
     served = serve(speed=100)
     served.begin("arena", "lightbringer", ["human"] * 3)
     for _ in range(3):
