@@ -9,6 +9,7 @@ import logging
 import sys
 from collections.abc import Iterator, Mapping
 from math import prod
+from pathlib import Path
 from subprocess import PIPE, Popen
 from typing import Annotated, Any, Literal
 
@@ -19,20 +20,24 @@ from starlette.responses import Response
 
 from luxhw.board.screens import Screen
 from luxhw.config.build import ConfigError
+from luxhw.config.model import Config
 from luxhw.daemon.daemon import Daemon
 from luxhw.daemon.runner import Runner
+from luxhw.doctor.tune import play_tune
 from luxhw.engine.rules import Json
 from luxhw.errors import LuxError, Refused, SettingError
 from luxhw.hardware import pins
 from luxhw.hardware.pi import model
 from luxhw.hardware.settings import Leds
+from luxhw.hardware.speaker import soundcards
+from luxhw.hardware.speaker.speaker import Speaker
 from luxhw.light import questions
 from luxhw.light.fuses import Fuses
 from luxhw.light.wiring import WIRING_SETTINGS
 from luxhw.messages import Message, say, sentences, verbatim
 from luxhw.store import Note
 from luxhw.store.known import CHANGES, SETUP
-from luxhw.web import bodies, setup_devices
+from luxhw.web import bodies
 from luxhw.web.answers import download, language
 from luxhw.web.routing import Routes, route
 from luxhw.web.setup_checks import KeysCheck, LightsCheck, LightsScreen, LoadCheck
@@ -43,6 +48,7 @@ log = logging.getLogger(__name__)
 PAGE_GONE_S, NOBODY_THERE_S = 15.0, 300.0
 # With less than this for each LED, games are dimmed most of the time.
 DIM_MILLIAMPS = 3
+ROOT = Path("/")
 
 # The steps whose last test failed, such as "forest.colours". The verdict lists them.
 FAILED = Note[list[str]]("setup.failed", list[str], [], backed_up=False)
@@ -63,7 +69,6 @@ class SetupRoutes(Routes):
         super().__init__(daemon)
         self._loop = asyncio.get_running_loop()
         self._check: LightsCheck | LoadCheck | KeysCheck | None = None
-        self._borrowed: tuple[Runner, Screen] | None = None
         self._answered_at = 0.0
         self._timer: asyncio.TimerHandle | None = None
         self._making_kit = asyncio.Lock()
@@ -74,18 +79,18 @@ class SetupRoutes(Routes):
         daemon, check, now = self.daemon, self._check, self._loop.time()
         if self._timer:
             self._timer.cancel()
-        if self._has_board():
+        if self._borrowed:
             until = min(now + PAGE_GONE_S, self._answered_at + NOBODY_THERE_S)
             self._timer = self._loop.call_at(until, self._give_back)
         return {
             "restarting": daemon.between_runs is not None,
             "boards": {name: self._board(name) for name in daemon.runners},
             "check": check
-            and {"board": check.board, "kind": check.kind, "showing": self._has_board()}
+            and {"board": check.board, "kind": check.kind, "showing": bool(self._borrowed)}
             | check.report(),
             "failed": daemon.store.get(FAILED),
             "needs_root": await asyncio.to_thread(list, self._needs_root()),
-            "speakers": await asyncio.to_thread(setup_devices.speakers, daemon.config),
+            "speakers": await asyncio.to_thread(_speakers, daemon.config),
         }
 
     @route("DELETE /api/setup")
@@ -158,21 +163,25 @@ class SetupRoutes(Routes):
 
     @route("POST /api/setup/tune")
     async def tune(self) -> None:
-        await setup_devices.try_speaker(self.daemon, None)
+        await _try_speaker(self.daemon, None)
 
     @route("POST /api/setup/speaker")
     async def speaker(self, *, device: str, keep: bool = False) -> None:
         config = self.daemon.config
-        if device not in await asyncio.to_thread(setup_devices.speakers, config):
+        if device not in await asyncio.to_thread(_speakers, config):
             raise Refused(say("The speaker {device} is not there.", device=device[:60]))
         if not keep:
-            await setup_devices.try_speaker(self.daemon, device)
-        elif device != await asyncio.to_thread(setup_devices.speaker_in_use, config):
+            await _try_speaker(self.daemon, device)
+        elif device != await asyncio.to_thread(_speaker_in_use, config):
             await self._apply({"sound.device": device})
 
     @route("POST /api/setup/arena")
     async def arena(self, *, port: Annotated[str, Field(pattern=r"^/[ -~]{1,200}$")]) -> None:
-        setup_devices.accept_arena(self.daemon, port)
+        runner = self.daemon.runners.get("arena")
+        # Only a real Arduino has this. Its class needs termios, which a demo on Windows lacks.
+        accept = getattr(runner.hardware.lights, "accept", None) if runner else None
+        if not (accept and accept(port)):
+            raise Refused(say("That device is gone, or cannot be the arena."))
 
     @route("POST /api/setup/heard")
     async def heard(self, *, heard: bool) -> None:
@@ -210,15 +219,17 @@ class SetupRoutes(Routes):
 
     def _borrow(self, runner: Runner, screen: Screen) -> None:
         self._give_back(unless=runner)
-        self._borrowed, self._answered_at = (runner, screen), self._loop.time()
+        self._answered_at = self._loop.time()
         runner.board.show(screen)
         runner.board.frame = b""  # so that the lights are sent, though the picture is the same
 
-    def _has_board(self) -> bool:
-        return self._borrowed is not None and self._borrowed[0].board.screen is self._borrowed[1]
+    @property
+    def _borrowed(self) -> Runner | None:
+        """The one whose board shows a check, until someone takes it back."""
+        return next((r for r in self.daemon.runners.values() if r.board.showing == "setup"), None)
 
     def _give_back(self, unless: Runner | None = None) -> None:
-        if self._borrowed and self._has_board() and (runner := self._borrowed[0]) is not unless:
+        if (runner := self._borrowed) and runner is not unless:
             runner.board.sleep()
 
     async def _apply(self, settings: Mapping[str, Any]) -> None:
@@ -304,3 +315,34 @@ class SetupRoutes(Routes):
 
 def _is_wled(matrix: object) -> bool:
     return isinstance(matrix, Leds) and matrix.driver == "wled"
+
+
+def _speaker_in_use(config: Config) -> str | None:
+    return soundcards.choose(config.sound, config.forest, ROOT)
+
+
+def _speakers(config: Config) -> list[str]:
+    """The outputs to try in turn: the one in use, then the others, the likeliest first."""
+    others = [name for _, name in soundcards.usable(config.forest, ROOT)]
+    return list(dict.fromkeys(filter(None, [_speaker_in_use(config), *others])))
+
+
+async def _try_speaker(daemon: Daemon, device: str | None) -> None:
+    """Plays a tune there, or with None on the speaker in use. Raises `Refused` if it cannot."""
+    config, in_use = daemon.config, await asyncio.to_thread(_speaker_in_use, daemon.config)
+    if not config.sound.volume:
+        raise Refused(say("The volume is 0. Raise it under Settings."))
+    if not (device or in_use):
+        raise Refused(say("No speaker was found. Plug in a USB speaker, and try again."))
+    if device in (None, in_use):
+        fault = await play_tune(daemon.speaker)
+    else:
+        sound = config.sound.model_copy(update={"device": device})
+        trial = Speaker(sound, config.forest, daemon.speaker.voice)
+        trial.start()
+        try:
+            fault = await play_tune(trial)
+        finally:
+            await asyncio.to_thread(trial.close)
+    if fault:
+        raise Refused(fault)

@@ -19,7 +19,7 @@ from tests.web.served import STILL
 @pytest.fixture
 def cards(tmp_path, monkeypatch):
     monkeypatch.setenv("ALSA_CONFIG_PATH", alsa_into(tmp_path)["ALSA_CONFIG_PATH"])
-    monkeypatch.setattr("luxhw.web.setup_devices.ROOT", tmp_path)
+    monkeypatch.setattr("luxhw.web.setup.ROOT", tmp_path)
     monkeypatch.setattr(tune, "TUNE_S", 0.2)
     add_card(tmp_path, 0, "Headphones")
     add_card(tmp_path, 1, "Pebble", USB)
