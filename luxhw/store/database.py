@@ -150,11 +150,8 @@ class Database:
         return notes
 
     def _rows(self, status: Status | None, game_id: int | None = None, most: int = -1) -> list[Row]:
-        wanted = {
-            name: value
-            for name, value in (("status", status), ("id", game_id))
-            if value is not None
-        }
+        asked = {"status": status, "id": game_id}
+        wanted = {name: value for name, value in asked.items() if value is not None}
         where = "".join(f" AND {name} = ?" for name in wanted)
         query = f"SELECT * FROM games WHERE true{where} ORDER BY serial DESC LIMIT ?"
         return list(map(tables.as_row, self._sound(query, *wanted.values(), most)))
