@@ -1,8 +1,8 @@
 """What a restore would change on this board. Its wiring and its limits stay, unless asked for."""
 
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +53,9 @@ class Difference:
 
 @dataclass(frozen=True)
 class Plan:
+    # The config and the notes that the board has now.
+    old_source: Source
+    old_notes: dict[str, Any]
     # With this board's own values in the parts that stay.
     backup: Backup
     config: Config
@@ -94,7 +97,7 @@ def make_plan(backup: Backup, here: Source, saved: Contents, asked: Collection[s
         head = head.model_copy(update={"notes": others | own})
     config, games = build(source), [_checked(row) for row in backup.games]
     remarks += _about_games(backup.games, games, saved.rows, config)
-    return Plan(replace(backup, head=head, games=games), config, remarks, differences)
+    return Plan(here, saved.notes, Backup(head, games), config, remarks, differences)
 
 
 def _part(key: str) -> str:
@@ -163,25 +166,20 @@ def _checked(row: Row) -> Row:
 
 def _about_games(
     offered: list[Row], checked: list[Row], here: list[Row], config: Config
-) -> list[Message]:
+) -> Iterator[Message]:
     absent = {*config.waiting, *(row.mode for row in offered)} - installed().recorded.keys()
-    waits = say("{game} is not installed. Its settings and games will wait for it.")
-    remarks = [waits.filled(game=repr(name)) for name in sorted(absent)]
+    for name in map(repr, sorted(absent)):
+        yield say("{game} is not installed. Its settings and games will wait for it.", game=name)
     texts = {row.text for row in offered}
     if count := sum(row.text not in texts for row in here):
-        remarks.append(
-            say_count(
-                "One game on this board is not in the backup, and will be taken off.",
-                "{count} games on this board are not in the backup, and will be taken off.",
-                count,
-            )
+        yield say_count(
+            "One game on this board is not in the backup, and will be taken off.",
+            "{count} games on this board are not in the backup, and will be taken off.",
+            count,
         )
     if count := sum(new is not old for new, old in zip(checked, offered, strict=True)):
-        remarks.append(
-            say_count(
-                "One game in it is damaged, and is set aside.",
-                "{count} games in it are damaged, and are set aside.",
-                count,
-            )
+        yield say_count(
+            "One game in it is damaged, and is set aside.",
+            "{count} games in it are damaged, and are set aside.",
+            count,
         )
-    return remarks

@@ -46,15 +46,14 @@ def preview(backup: Backup, asked: Collection[str], path: Path, state_dir: Path)
 
 def restore(backup: Backup, asked: Collection[str], path: Path, state_dir: Path) -> Restored:
     """As root may: it writes the config too. Call `preview` first."""
-    with _replacing(backup, asked, path, state_dir) as (plan, old):
-        backup = plan.backup
+    with _replacing(backup, asked, path, state_dir) as (plan, kept):
         # No map is overwritten yet, since a pulled plug could leave the old config in use.
-        new = renamed(backup.head, path, partial(_holds, path), partial(_is_free, path))
+        new = renamed(plan.backup.head, path, partial(_holds, path), partial(_is_free, path))
         added = [name for name in new.files if _is_free(path, name)]
         is_other = new.text != (_text(path) if path.exists() else "")
         if added or is_other:
             _make_writable_folder(Path(os.path.realpath(path)).parent)
-        _stage_database(old, backup, {}, last_good=new)
+        _stage_database(state_dir, plan, {}, last_good=new)
         try:
             _write_maps(new)
             staging.write_plan(state_dir, (path, new.text) if is_other else None)
@@ -66,19 +65,19 @@ def restore(backup: Backup, asked: Collection[str], path: Path, state_dir: Path)
             raise
         staging.finish_or_roll_back(state_dir)
         with suppress(OSError):  # the board is whole either way
-            new = _give_maps_their_names(backup, old.source, new, added)
-    return Restored(plan, old.kept, new)
+            new = _give_maps_their_names(plan, new, added)
+    return Restored(plan, kept, new)
 
 
-def _give_maps_their_names(backup: Backup, old: Source, new: Packed, added: list[str]) -> Packed:
+def _give_maps_their_names(plan: Plan, new: Packed, added: list[str]) -> Packed:
     """Overwrites the old config's own maps, which are in the kept backup and no longer in use."""
-    path = new.path
+    path, old = new.path, plan.old_source
 
     def may_write(name: str) -> bool:
         is_kept = name in old.files and _holds(path, name, old.files[name])
         return (is_kept and not (path.parent / name).is_symlink()) or _is_free(path, name)
 
-    final = renamed(backup.head, path, partial(_holds, path), may_write)
+    final = renamed(plan.backup.head, path, partial(_holds, path), may_write)
     if final.text != new.text:
         _write_maps(final)
         write_whole(path, final.text.encode())
@@ -135,27 +134,22 @@ def as_changes(plan: Plan, path: Path) -> tuple[Source, dict[str, Any]]:
 
 def restore_from_page(backup: Backup, asked: Collection[str], path: Path, state_dir: Path) -> None:
     """If a setting needs root, the backup is kept for root to restore."""
-    with _replacing(backup, asked, path, state_dir) as (plan, old):
+    with _replacing(backup, asked, path, state_dir) as (plan, _):
         source, left_out = as_changes(plan, path)
-        _stage_database(old, plan.backup, source.changes)
+        _stage_database(state_dir, plan, source.changes)
         if left_out:
             staging.add(state_dir, staging.UPLOADED, encode(backup))
         staging.write_plan(state_dir, None)
 
 
-@dataclass(frozen=True)
-class _Old:
-    saved: Contents
-    source: Source
-    # Where its backup will be.
-    kept: Path
-
-
 @contextmanager
 def _replacing(
     backup: Backup, asked: Collection[str], path: Path, state_dir: Path
-) -> Iterator[tuple[Plan, _Old]]:
-    """Locks the state folder. At its end, what was staged is finished or rolled back."""
+) -> Iterator[tuple[Plan, Path]]:
+    """Locks the state folder, and gives the plan and where the old state will be kept.
+
+    At its end, what was staged is finished or rolled back.
+    """
     try:
         with ExitStack() as exits:
             if not state_dir.exists():
@@ -165,8 +159,7 @@ def _replacing(
             (state_dir / STAGING).mkdir(0o700)
             exits.callback(staging.finish_or_roll_back, state_dir)
             saved, kept = database.inspect(state_dir), staging.next_kept(state_dir)
-            source = _keep_old(path, saved, kept)
-            yield make_plan(backup, source, saved, asked), _Old(saved, source, kept)
+            yield make_plan(backup, _keep_old(path, saved, kept), saved, asked), kept
     except OSError as error:
         raise LuxError(
             say("The restore failed ({error}).", error=str(error)),
@@ -196,15 +189,15 @@ def _source(path: Path, saved: Contents) -> tuple[Source, bool]:
 
 
 def _stage_database(
-    old: _Old, backup: Backup, changes: dict[str, Change], last_good: Source | None = None
+    state_dir: Path, plan: Plan, changes: dict[str, Change], last_good: Source | None = None
 ) -> None:
-    own = Notes({k: value for k, value in old.saved.notes.items() if not k.startswith(FAMILY)})
+    own = Notes({k: value for k, value in plan.old_notes.items() if not k.startswith(FAMILY)})
     own.put(CHANGES, changes)
     own.put(LAST_GOOD, last_good.to_json() if last_good else own.get(LAST_GOOD))
     own.dismiss_loss()
-    notes = own.as_json() | {FAMILY + key: value for key, value in backup.head.notes.items()}
-    file = old.kept.parent / STAGING / database.FILE_NAME
-    database.create(file, Contents(notes, backup.games))
+    notes = own.as_json() | {FAMILY + key: value for key, value in plan.backup.head.notes.items()}
+    file = state_dir / STAGING / database.FILE_NAME
+    database.create(file, Contents(notes, plan.backup.games))
     file.chmod(0o640)
 
 

@@ -25,20 +25,15 @@ _PLAN = "plan.json"
 _REPLACED = (database.FILE_NAME, OVERRIDES, UPLOADED)
 
 
-def kept_backups(state_dir: Path) -> list[Path]:
-    """What restores have replaced, the oldest first. None is ever deleted."""
-    paths = state_dir.glob(f"{_KEPT}*{SUFFIX}")
-    return sorted((path for path in paths if number_of(path)), key=number_of)
+def kept_backups(state_dir: Path) -> dict[int, Path]:
+    """What restores have replaced, by number, the newest first. None is ever deleted."""
+    found = {path.stem.removeprefix(_KEPT): path for path in state_dir.glob(f"{_KEPT}*{SUFFIX}")}
+    numbers = sorted(filter(str.isdecimal, found), key=int, reverse=True)
+    return {int(number): found[number] for number in numbers}
 
 
 def next_kept(state_dir: Path) -> Path:
-    last = max(map(number_of, kept_backups(state_dir)), default=0)
-    return state_dir / f"{_KEPT}{last + 1}{SUFFIX}"
-
-
-def number_of(path: Path) -> int:
-    digits = path.stem.removeprefix(_KEPT)
-    return int(digits) if digits.isdecimal() else 0
+    return state_dir / f"{_KEPT}{max(kept_backups(state_dir), default=0) + 1}{SUFFIX}"
 
 
 def add(state_dir: Path, name: str, data: bytes) -> None:

@@ -100,8 +100,8 @@ class BackupRoutes(Routes):
 
     def _kept(self, number: str | None) -> Path:
         """By default, the last."""
-        for path in reversed(staging.kept_backups(self.daemon.store.folder)):
-            if number in (None, str(staging.number_of(path))):
+        for found, path in staging.kept_backups(self.daemon.store.folder).items():
+            if number in (None, str(found)):
                 return path
         raise HttpError(404, say("Nothing has been restored here."))
 
@@ -109,8 +109,8 @@ class BackupRoutes(Routes):
         folder = self.daemon.store.folder
         kept = staging.kept_backups(folder)
         return {
-            "kept": str(kept[-1]) if kept else None,
-            "replaced": [_describe(path, path.stat().st_mtime) for path in reversed(kept)],
+            "kept": str(kept[max(kept)]) if kept else None,
+            "replaced": [_describe(n, path, path.stat().st_mtime) for n, path in kept.items()],
             "command": self._command() if (folder / staging.UPLOADED).exists() else None,
         }
 
@@ -125,8 +125,8 @@ class BackupRoutes(Routes):
 
 
 @cache
-def _describe(kept: Path, written_at: float) -> Json:
+def _describe(number: int, kept: Path, written_at: float) -> Json:
     """Cached, since the page asks every few seconds. All lines but three are games."""
     with kept.open("rb") as lines:
         games = max(sum(1 for _ in lines) - 3, 0)
-    return {"number": staging.number_of(kept), "made_at": int(written_at), "games": games}
+    return {"number": number, "made_at": int(written_at), "games": games}
