@@ -16,6 +16,7 @@ from luxhw.cli.options import config_option, state_option
 from luxhw.config.edit import write_settings
 from luxhw.config.load import load_config
 from luxhw.config.model import Config
+from luxhw.config.settings import with_values
 from luxhw.doctor import setup
 from luxhw.errors import LuxError
 from luxhw.hardware.keys import usb_devices
@@ -60,7 +61,7 @@ def command(config_path: Path | None, state_dir: Path, board: str | None, keys: 
             may_have_white = config.board(board).may_have_white
             search = questions.find_colour_order(before, may_have_white, ceiling)
             order = _ask(borrowed, search, "To check the rest, run `luxhw doctor`. ").colour_order
-        config = _with_colour_order(config, board, order)
+        config = with_values(config, {f"{board}.leds.colour_order": order})
         if len(order) != before.channels:  # every frame is now of another length
             hardware.close()
             borrowed = hardware.enter_context(borrow(board, config, state_dir))
@@ -108,12 +109,6 @@ def _answer(question: questions.Question) -> Any:
         case "place":
             return _ask_place(question.places, question.matrix)
     return _looks_right(question.matrix)
-
-
-def _with_colour_order(config: Config, board: str, order: str) -> Config:
-    leds = config.matrix(board).model_copy(update={"colour_order": order})
-    section = config.board(board).model_copy(update={"leds": leds})
-    return config.model_copy(update={board: section})
 
 
 def _ask_place(cells: list[Cell], matrix: Matrix) -> Cell | None:

@@ -121,7 +121,7 @@ class Settings:
         """Applies and keeps all or none. A level stops at its ceiling. Raises `SettingError`."""
         for key in values.keys() - preferences().keys():
             raise SettingError(key, f"Only these change while running: {', '.join(preferences())}.")
-        wanted = _changed(self._kept, values)
+        wanted = with_values(self._kept, values)
         kept = _capped(wanted)
         # A level that a ceiling has lowered must not jump back when the ceiling is raised.
         lowered = [
@@ -132,7 +132,7 @@ class Settings:
         new = {key: look_up(kept, key) for key in (*values, *lowered)}
         self.source = self._keep(new)
         self._previews = {key: v for key, v in self._previews.items() if key not in values}
-        self._use(_changed(self._uncapped, new))
+        self._use(with_values(self._uncapped, new))
 
     def change_at_restart(self, values: Mapping[str, Any]) -> None:
         """Checks and keeps them. None means the default. Raises `LuxError`."""
@@ -160,7 +160,7 @@ class Settings:
 
     def _use(self, config: Config) -> None:
         self._uncapped, self._kept = config, _capped(config)
-        self.config = _capped(_changed(self._kept, self._previews))
+        self.config = _capped(with_values(self._kept, self._previews))
         for watcher in self.watchers:
             watcher()
 
@@ -186,11 +186,12 @@ def _without(changes: Mapping[str, Any], keys: Iterable[str]) -> dict[str, Any]:
 def _capped(config: Config) -> Config:
     for level, ceiling in CEILINGS.items():
         if look_up(config, level) > (most := look_up(config, ceiling)):
-            config = _changed(config, {level: most})
+            config = with_values(config, {level: most})
     return config
 
 
-def _changed(config: Config, values: Mapping[str, Any]) -> Config:
+def with_values(config: Config, values: Mapping[str, Any]) -> Config:
+    """A copy with these dotted keys set. Raises `SettingError`."""
     for key, value in values.items():
         table = key.partition(".")[0]
         if table in config.games:
