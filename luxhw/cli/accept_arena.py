@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from luxhw.cli.client import ask, daemon_port
-from luxhw.cli.options import config_option, state_option
+from luxhw.cli.options import config_and_state_options
 from luxhw.config.load import load_config
 from luxhw.errors import HardwareError, LuxError
 from luxhw.hardware.arduino import faults, known, ports
@@ -19,8 +19,7 @@ port_option = click.option(
 
 @click.command()
 @port_option
-@config_option
-@state_option
+@config_and_state_options
 def command(port: str | None, config_path: Path | None, state_dir: Path) -> None:
     """Let luxhw use an Arduino that has the arena's firmware already."""
     from luxhw.hardware.arduino.probe import identify

@@ -6,7 +6,7 @@ import click
 
 from luxhw.backup.file import SUFFIX, format_of
 from luxhw.backup.make import make_backup
-from luxhw.cli.options import config_option, state_option
+from luxhw.cli.options import config_and_state_options, out_option
 from luxhw.config.settings import Settings
 from luxhw.errors import LuxError, explaining
 from luxhw.store.database import inspect
@@ -15,15 +15,8 @@ from luxhw.wholefile import write_whole
 
 
 @click.command()
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help=f"The file to write, such as games{SUFFIX}.",
-)
-@config_option
-@state_option
+@out_option("FILE", f"The file to write, such as games{SUFFIX}.", readable=True)
+@config_and_state_options
 def command(out: Path, config_path: Path | None, state_dir: Path) -> None:
     """Save the config, maps, games, names and preferences in one file. Play can go on."""
     if out.exists() and not _may_replace(out):

@@ -12,7 +12,7 @@ import tomlkit
 
 from luxhw import places
 from luxhw.cli.borrowed import BorrowedBoard, board_option, borrow, choose_board, service_paused
-from luxhw.cli.options import config_option, state_option
+from luxhw.cli.options import config_and_state_options
 from luxhw.config.edit import write_settings
 from luxhw.config.load import load_config
 from luxhw.config.model import Config
@@ -31,8 +31,7 @@ _UNCHANGED = "The config is as it was."
 
 
 @click.command()
-@config_option
-@state_option
+@config_and_state_options
 @board_option
 @click.option(
     "--keys",

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from luxhw.cli.options import config_option, state_option
+from luxhw.cli.options import config_and_state_options, out_option
 from luxhw.errors import LuxError, explaining
 from luxhw.wholefile import write_whole
 
@@ -37,15 +37,8 @@ def _bed(text: str) -> tuple[int, int]:
 
 
 @click.command("case")
-@config_option
-@state_option
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(path_type=Path, readable=False),
-    metavar="DIR",
-    help="The folder to write to. It is made if need be.",
-)
+@config_and_state_options
+@out_option("DIR", "The folder to write to. It is made if need be.")
 @click.option("--bed", type=_bed, metavar="WxH", help="Split parts to fit this laser bed, in mm.")
 @click.option("--cut-colour", type=_COLOURS, help="Default: red. Most services want blue.")
 @_size("--thickness", 2.5, 6.5, "The plywood, to within 0.3 mm. Default: 3.")

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from luxhw.cli.client import ask, daemon_port
-from luxhw.cli.options import config_option, state_option
+from luxhw.cli.options import config_and_state_options
 from luxhw.doctor import Finding, examine, setup
 from luxhw.doctor.service import ask_systemd
 from luxhw.errors import LuxError
@@ -25,8 +25,7 @@ _INDENT = " " * 21
 
 
 @click.command()
-@config_option
-@state_option
+@config_and_state_options
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
 @click.option("--fix", is_flag=True, help="First suit the boot files and service to the config.")
 def command(config_path: Path | None, state_dir: Path, as_json: bool, fix: bool) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from luxhw.cli.accept_arena import choose_port, make_known, port_option
-from luxhw.cli.options import config_option, state_option
+from luxhw.cli.options import config_and_state_options
 from luxhw.config.load import load_config
 from luxhw.hardware.arduino.toolchains import BOARDS
 
@@ -17,8 +17,7 @@ from luxhw.hardware.arduino.toolchains import BOARDS
     help="nano-old is a Nano with the old bootloader, as most copies are. Default: found out.",
 )
 @port_option
-@config_option
-@state_option
+@config_and_state_options
 def command(board: str | None, port: str | None, config_path: Path | None, state_dir: Path) -> None:
     """Put the arena's firmware on an Arduino, and let luxhw use it."""
     from luxhw.hardware.arduino.flash import flash

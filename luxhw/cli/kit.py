@@ -5,21 +5,14 @@ from pathlib import Path
 
 import click
 
-from luxhw.cli.options import config_option, state_option
+from luxhw.cli.options import config_and_state_options, out_option
 from luxhw.errors import LuxError, explaining
 from luxhw.wholefile import write_whole
 
 
 @click.command("kit")
-@config_option
-@state_option
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(path_type=Path, readable=False),
-    metavar="FILE.pdf",
-    help="Where to write the kit.",
-)
+@config_and_state_options
+@out_option("FILE.pdf", "Where to write the kit.")
 @click.option(
     "--paper",
     type=click.Choice(["a4", "letter"], case_sensitive=False),

@@ -1,8 +1,10 @@
 """Options that several commands share."""
 
 import errno
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -37,3 +39,12 @@ state_option = _path_option(
     metavar="DIR",
     help=f"Where games are saved. Default: {places.STATE} if it exists, else in your home folder.",
 )
+
+
+def config_and_state_options(command: Callable[..., None]) -> Callable[..., None]:
+    return config_option(state_option(command))
+
+
+def out_option(metavar: str, words: str, readable: bool = False) -> Callable[[Any], Any]:
+    path = click.Path(path_type=Path, readable=readable)
+    return click.option("--out", required=True, type=path, metavar=metavar, help=words)

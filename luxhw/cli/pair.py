@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from luxhw import places
-from luxhw.cli.options import config_option, state_option
+from luxhw.cli.options import config_and_state_options
 from luxhw.config.load import load_config
 from luxhw.errors import explaining
 from luxhw.parents import codes
@@ -15,8 +15,7 @@ from luxhw.web.hosts import machine_name
 
 
 @click.command()
-@config_option
-@state_option
+@config_and_state_options
 def command(config_path: Path | None, state_dir: Path) -> None:
     """Print the page's address, and a new one-time code that pairs a parent's device."""
     web, path = load_config(config_path, state_dir, strict=False).web, config_path or places.CONFIG

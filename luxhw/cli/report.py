@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from luxhw.cli import doctor
-from luxhw.cli.options import config_option, state_option
+from luxhw.cli.options import config_and_state_options
 from luxhw.config.load import load_config
 from luxhw.doctor import examine
 from luxhw.doctor.report import make_report
@@ -14,8 +14,7 @@ FILE = Path("luxhw-report.txt")
 
 
 @click.command()
-@config_option
-@state_option
+@config_and_state_options
 def command(config_path: Path | None, state_dir: Path) -> None:
     """Write luxhw-report.txt, for a bug report. It holds no names or secrets."""
     click.echo("Measuring. On a Pi, this takes a quarter of a minute.", err=True)

@@ -10,7 +10,7 @@ from luxhw.backup.file import MAX_BYTES, decode
 from luxhw.backup.plan import ONLY_IF_ASKED, Plan
 from luxhw.backup.restore import preview, restore
 from luxhw.cli.borrowed import service_stopped
-from luxhw.cli.options import config_option, state_option
+from luxhw.cli.options import config_and_state_options
 from luxhw.errors import LuxError, Refused
 
 
@@ -20,8 +20,7 @@ from luxhw.errors import LuxError, Refused
 @click.option("--limits", is_flag=True, help="Restore the timer, bedtime and ceilings too.")
 @click.option("--dry-run", is_flag=True, help="Only show what would change.")
 @click.option("--yes", is_flag=True, help="Do not ask. A script is never asked.")
-@config_option
-@state_option
+@config_and_state_options
 def command(
     file: Path, dry_run: bool, yes: bool, config_path: Path | None, state_dir: Path, **parts: bool
 ) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from luxhw.cli.options import config_option, state_option
+from luxhw.cli.options import config_and_state_options
 from luxhw.daemon.crashes import keeping_faults
 from luxhw.daemon.systemd import start_logging
 from luxhw.errors import LuxError, Problem
@@ -21,8 +21,7 @@ log = logging.getLogger(__name__)
 
 
 @click.command()
-@config_option
-@state_option
+@config_and_state_options
 def command(config_path: Path | None, state_dir: Path) -> None:
     """Run the boards on the configured hardware."""
     gc.disable()  # until the boards run: imports make many objects, and little garbage

@@ -10,7 +10,7 @@ from luxhw.board.key_check import key_problems
 from luxhw.board.keys import layout_for
 from luxhw.board.selftest import SelfTest
 from luxhw.cli.borrowed import BorrowedBoard, board_option, borrow, choose_board, service_paused
-from luxhw.cli.options import config_option, state_option
+from luxhw.cli.options import config_and_state_options
 from luxhw.config.load import load_config
 from luxhw.config.model import BOARDS, Config
 from luxhw.daemon.load_test import LoadTest
@@ -30,8 +30,7 @@ QUIETEST = 0.5
 
 
 @click.command()
-@config_option
-@state_option
+@config_and_state_options
 @board_option
 def command(config_path: Path | None, state_dir: Path, board: str | None) -> None:
     """Light every LED, ask for each key in turn, test the supply under load, then play a tune."""

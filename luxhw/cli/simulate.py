@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from luxhw.cli.options import config_option, state_option
+from luxhw.cli.options import config_and_state_options
 from luxhw.config.load import load_config
 from luxhw.engine.game import Game
 from luxhw.engine.installed import find_game, installed
@@ -34,8 +34,7 @@ class _ListingGames(click.Command):
 
 @click.command(cls=_ListingGames)
 @click.argument("name", metavar="GAME", callback=_installed_game)
-@config_option
-@state_option
+@config_and_state_options
 @click.option("--players", type=int, metavar="N", help="Default: one for each of --bots, or 2.")
 @click.option(
     "--bots",

@@ -5,7 +5,7 @@ import click
 
 from luxhw import places
 from luxhw.board.spoken import all_lines
-from luxhw.cli.options import config_option, state_option
+from luxhw.cli.options import config_and_state_options
 from luxhw.config.load import load_config
 from luxhw.engine.languages import known_language, languages, translations
 from luxhw.errors import LuxError
@@ -23,8 +23,7 @@ from luxhw.sound.voice import Voice
     "before, else Piper's best for the language, else espeak-ng.",
 )
 @click.option("--demo", is_flag=True, help="Render for `luxhw demo`, into its own folder.")
-@config_option
-@state_option
+@config_and_state_options
 def command(
     tag: str, wish: str | None, demo: bool, config_path: Path | None, state_dir: Path
 ) -> None:
