@@ -13,25 +13,11 @@ import click
 from luxhw import __version__
 from luxhw.errors import LuxError
 
-_BEFORE_GAMES = (
-    "demo",
-    "run",
-    "check-config",
-    "pair",
-    "status",
-    "press",
-    "doctor",
-    "report",
-    "selftest",
-    "calibrate",
-    "flash",
-    "accept-arena",
-    "voice",
-    "kit",
-    "case",
-)
-_AFTER_GAMES = ("history", "replay", "simulate", "backup", "restore", "reset-pin", "reset-settings")
-COMMANDS = _BEFORE_GAMES + _AFTER_GAMES
+# In the order of the help, which lists the games' own commands before the last group.
+_RUNNING = "demo", "run", "check-config", "pair", "status", "press", "doctor", "report"
+_BUILDING = "selftest", "calibrate", "flash", "accept-arena", "voice", "kit", "case"
+_STORED = "history", "replay", "simulate", "backup", "restore", "reset-pin", "reset-settings"
+COMMANDS = _RUNNING + _BUILDING + _STORED
 _WRITE_ERRORS = errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EROFS, errno.EBADF
 
 
@@ -48,7 +34,7 @@ def _of_games() -> dict[str, click.Command]:
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*_BEFORE_GAMES, *_of_games(), *_AFTER_GAMES]
+        return [*_RUNNING, *_BUILDING, *_of_games(), *_STORED]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
