@@ -15,9 +15,8 @@ import click
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from luxhw.config.model import BOARDS, Config
-from luxhw.errors import HardwareError, LuxError, Problem
+from luxhw.errors import HardwareError, LuxError
 from luxhw.hardware.assembly import Hardware
-from luxhw.hardware.parts import LedPower
 
 # An Arduino restarts when its port is opened, and takes a few seconds to answer.
 CONNECT_S = 12.0
@@ -83,32 +82,24 @@ class BorrowedBoard:
     """A board's hardware, run by a background loop, so that a command may wait for an answer."""
 
     def __init__(self, hardware: Hardware, loop: BlockingPortal) -> None:
-        self._hardware, self._loop = hardware, loop
+        self.hardware, self._loop = hardware, loop
         self._edges: SimpleQueue[tuple[str, bool]] = SimpleQueue()
         self._has_answered = threading.Event()
 
     def connect(self) -> None:
-        self._hardware.set_power("on")
-        self._loop.call(self._hardware.start, self)
+        self.hardware.set_power("on")
+        self._loop.call(self.hardware.start, self)
         self._loop.call(self.health_changed)
         self._has_answered.wait(CONNECT_S)
         self._check()
 
     def show(self, wire: bytes) -> None:
         self._check()
-        self._loop.call(self._hardware.lights.show, wire)
-
-    def set_power(self, power: LedPower) -> None:
-        self._hardware.set_power(power)
+        self._loop.call(self.hardware.lights.show, wire)
 
     def invite(self, keys: Sequence[str]) -> None:
-        if lamps := self._hardware.lamps:
+        if lamps := self.hardware.lamps:
             self._loop.call(lamps.invite, keys)
-
-    @property
-    def fault(self) -> Problem | None:
-        """Of a part that the board can do without, such as a lamp."""
-        return self._hardware.health.fault
 
     def next_edge(self, timeout_s: float) -> tuple[str, bool] | None:
         try:
@@ -120,12 +111,12 @@ class BorrowedBoard:
         self._edges.put((key, down))
 
     def health_changed(self) -> None:
-        health = self._hardware.health
+        health = self.hardware.health
         if health.connected or health.fault:
             self._has_answered.set()
 
     def _check(self) -> None:
-        health = self._hardware.health
+        health = self.hardware.health
         if not health.connected:
             raise HardwareError(
                 health.fault

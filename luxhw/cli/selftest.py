@@ -38,7 +38,7 @@ def command(config_path: Path | None, state_dir: Path, board: str | None) -> Non
     board = choose_board(board, config)
     with service_paused(board, config), borrow(board, config, state_dir) as borrowed:
         test = _test_lights_and_keys(borrowed, board, config)
-        fault = borrowed.fault
+        fault = borrowed.hardware.health.fault  # of a part that it can do without, such as a lamp
         overload = _test_load(borrowed, board, config)
         silent = _play_a_tune(config)
     problems = [*key_problems(board, config, test.answers, test.stuck), fault, overload, silent]
@@ -90,7 +90,7 @@ def _test_load(borrowed: BorrowedBoard, board: str, config: Config) -> Problem |
     while not test.leave:
         if prompt != (prompt := str(test.prompt())):
             click.echo(prompt)
-            borrowed.set_power(test.led_power)
+            borrowed.hardware.set_power(test.led_power)
         time.sleep(0.1)
         test.now = time.monotonic() - began
         test.tick()
