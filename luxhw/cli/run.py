@@ -1,5 +1,6 @@
 import gc
 import logging
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,8 +14,6 @@ from luxhw.errors import LuxError, Problem
 from luxhw.messages import say, verbatim
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from luxhw.daemon.daemon import Daemon
 
 log = logging.getLogger(__name__)
@@ -27,17 +26,12 @@ def command(config_path: Path | None, state_dir: Path) -> None:
     gc.disable()  # until the boards run: imports make many objects, and little garbage
     from luxhw.daemon.startup import run_daemon
 
-    async def once_running(daemon: "Daemon") -> None:
-        gc.enable()
-        if daemon.config.web.enabled:
-            await _serve_if_possible(daemon)
-
     start_logging()
     with keeping_faults(state_dir.absolute()) as died_in_a_game:
-        run_daemon(config_path, state_dir, once_running, resume=not died_in_a_game)
+        run_daemon(config_path, state_dir, _once_running, resume=not died_in_a_game)
 
 
-async def serve_page(daemon: "Daemon", listening: "Callable[[str], None]") -> None:
+async def serve_page(daemon: "Daemon", listening: Callable[[str], None]) -> None:
     import asyncio
 
     # In a thread, because on a small Pi this import takes long enough to miss a press.
@@ -45,8 +39,11 @@ async def serve_page(daemon: "Daemon", listening: "Callable[[str], None]") -> No
     await server.serve(daemon, listening)
 
 
-async def _serve_if_possible(daemon: "Daemon") -> None:
-    """Whatever befalls the page, the boards play on."""
+async def _once_running(daemon: "Daemon") -> None:
+    """Serves the page. Whatever befalls it, the boards play on."""
+    gc.enable()
+    if not daemon.config.web.enabled:
+        return
     try:
         await serve_page(daemon, lambda url: log.info("The page is at %s", url))
     except Exception as error:
