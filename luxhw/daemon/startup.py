@@ -6,14 +6,13 @@ All that the first light does not need is imported after it.
 import logging
 import os
 from collections.abc import Callable, Coroutine
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from luxhw.backup import STAGING
 from luxhw.board.ready import draw_ready
-from luxhw.config.model import Config
-from luxhw.config.settings import Settings
+from luxhw.config.settings import Adapt, Settings
 from luxhw.daemon.signals import StopSignals
 from luxhw.daemon.systemd import start_logging
 from luxhw.engine.import_marks import use_marks_in
@@ -37,7 +36,7 @@ def run_daemon(
     config_path: Path | None,
     state_dir: Path,
     serve: Serve,
-    mock: Callable[[Config], Config] | None = None,
+    mock: Adapt | None = None,
     resume: bool = True,
 ) -> None:
     """Runs until a signal. `serve` runs beside the boards; `mock` makes a config the demo's."""
@@ -50,11 +49,12 @@ def run_daemon(
         while not signals.have_come():
             with ExitStack() as exits:
                 with signals.interrupting():
-                    daemon = _start(config_path, state_dir, mock, store, resume, exits)
+                    store = exits.enter_context(closing(_open_store(state_dir, store)))
+                    daemon = _start(config_path, store, mock, resume, exits)
                 daemon.port = daemon.port or port
                 daemon.warnings |= warnings
                 daemon.run(serve, signals)
-            port, store, warnings, resume = daemon.port, daemon.store, _between_runs(daemon), True
+            port, warnings, resume = daemon.port, _between_runs(daemon), True
 
 
 def _between_runs(daemon: "Daemon") -> dict[str, Problem]:
@@ -70,20 +70,17 @@ def _between_runs(daemon: "Daemon") -> dict[str, Problem]:
     return {}
 
 
-def _start(
-    config_path: Path | None,
-    state_dir: Path,
-    mock: Callable[[Config], Config] | None,
-    store_before: CardStore | None,
-    resume: bool,
-    exits: ExitStack,
-) -> "Daemon":
+def _open_store(state_dir: Path, store_before: CardStore | None) -> CardStore:
     if os.path.lexists(state_dir / STAGING):  # the plug was pulled on a restore
         from luxhw.backup.staging import recover
 
         recover(state_dir)
-    store = CardStore(state_dir.absolute(), store_before)
-    exits.callback(store.close)
+    return CardStore(state_dir.absolute(), store_before)
+
+
+def _start(
+    config_path: Path | None, store: CardStore, mock: Adapt | None, resume: bool, exits: ExitStack
+) -> "Daemon":
     settings = Settings.open(config_path, store, mock, quick=True)
     boards = {}
     for board in settings.config.boards():
