@@ -1,6 +1,7 @@
 """Checks a source and builds its `Config`, or reports all of its mistakes at once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from random import Random
 from typing import Any
 
 from pydantic import ValidationError
@@ -12,6 +13,8 @@ from luxhw.config.source import Source
 from luxhw.engine.installed import installed
 from luxhw.engine.play import SectionT
 from luxhw.errors import LuxError, SettingError
+from luxhw.hardware.speaker import soundcards
+from luxhw.light import wiring
 from luxhw.messages import say
 
 
@@ -41,8 +44,6 @@ def _clipped(text: str) -> str:
 
 def build(source: Source) -> Config:
     """Raises `ConfigError`."""
-    from luxhw.config import checks
-
     document = source.document()
     config = _without_games(source, document)
     with_games = _with_games(config or Config(), source, document)
@@ -51,7 +52,7 @@ def build(source: Source) -> Config:
         # Bad values were replaced by their defaults. Hide the errors that follow from those.
         spoilt = {key for problem in problems for key in (problem.key, *problem.meant)}
         resized = any(key.endswith((".width", ".height")) for key in spoilt)
-        errors = [*checks.problems(with_games), *(e for _, e in checks.game_problems(with_games))]
+        errors = [*_board_problems(with_games), *(e for _, e in _game_problems(with_games))]
         problems += [
             _mistake(document, error)
             for error in errors
@@ -73,12 +74,10 @@ def build_own_tables(source: Source) -> Config:
 
 def with_usable_games(config: Config, source: Source) -> Config:
     """Adds the games' tables, and gives up each game whose table is wrong."""
-    from luxhw.config import checks
-
     document = source.document()
     config = _with_games(config, source, document)
     wrong = [(each.key.partition(".")[0], each.key, each.message) for each in document.problems]
-    wrong += [(name, error.key, str(error)) for name, error in checks.game_problems(config)]
+    wrong += [(name, error.key, str(error)) for name, error in _game_problems(config)]
     waiting = dict.fromkeys(config.waiting)
     for name, key, message in wrong:
         if name in installed().games:
@@ -87,6 +86,34 @@ def with_usable_games(config: Config, source: Source) -> Config:
         elif name not in installed().unusable:
             waiting[name] = None
     return config.model_copy(update={"waiting": tuple(waiting)})
+
+
+def _board_problems(config: Config) -> Iterator[SettingError]:
+    """Those that no single setting shows, such as pins that clash."""
+    from luxhw.hardware import checks  # the first light does not wait for this import
+
+    if not config.boards():
+        yield SettingError("forest.enabled", "Both boards are off. Set one to enabled = true.")
+    for board in config.boards():
+        yield from checks.problems(config.board(board))
+        yield from wiring.problems(config.matrix(board), f"{board}.leds")
+    yield from soundcards.problems(config.sound, config.forest)
+
+
+def _game_problems(config: Config) -> Iterator[tuple[str, SettingError]]:
+    """Each game's own objections, with its id. A game that crashes here is left out."""
+    for board in config.boards():
+        context = config.context(board, Random(0))
+        for name, game in installed().games.items():
+            with installed().trying(name):
+                for mode in game.modes():
+                    if set(mode.keys) <= set(config.keys_of(board)):
+                        try:
+                            mode.check(context)
+                        except SettingError as error:
+                            yield name, error
+                        else:
+                            mode.why_unplayable(context)
 
 
 def _without_games(source: Source, document: Document) -> Config | None:
