@@ -16,8 +16,8 @@ from luxhw.errors import LuxError
 # In the order of the help, which lists the games' own commands before the last group.
 _RUNNING = "demo", "run", "check-config", "pair", "status", "press", "doctor", "report"
 _BUILDING = "selftest", "calibrate", "flash", "accept-arena", "voice", "kit", "case"
-_STORED = "history", "replay", "simulate", "backup", "restore", "reset-pin", "reset-settings"
-COMMANDS = _RUNNING + _BUILDING + _STORED
+_UPKEEP = "history", "replay", "simulate", "backup", "restore", "reset-pin", "reset-settings"
+COMMANDS = _RUNNING + _BUILDING + _UPKEEP
 _WRITE_ERRORS = errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EROFS, errno.EBADF
 
 
@@ -34,7 +34,7 @@ def _of_games() -> dict[str, click.Command]:
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*_RUNNING, *_BUILDING, *_of_games(), *_STORED]
+        return [*_RUNNING, *_BUILDING, *_of_games(), *_UPKEEP]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
@@ -70,7 +70,7 @@ class _Commands(click.Group):
 
 
 def _drop_unwritten() -> None:
-    """Or Python would try to write it again on its way out, and complain."""
+    """Discards output that cannot be written, which Python would retry and report on exit."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()

@@ -106,7 +106,7 @@ class Settings:
         return look_up(self._kept, key) != look_up(self._uncapped, key)
 
     def values(self) -> dict[str, Any]:
-        """The settings that apply at once."""
+        """The settings that apply at once, without any preview."""
         return {key: look_up(self._kept, key) for key in preferences()}
 
     def warnings(self) -> Iterable[Problem]:

@@ -37,7 +37,7 @@ class Source:
     changes: dict[str, Change] = field(default_factory=dict)
     # Each file's checksum, by the map's name, or by "" for the config.
     checksums: dict[str, int] = field(default_factory=dict)
-    # An earlier `to_json`. A file with the same checksum needs no decoding, which is slow to load.
+    # An earlier `to_json`. A file with the same checksum needs no decoder, which is slow to import.
     earlier: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod

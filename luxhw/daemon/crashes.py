@@ -74,7 +74,7 @@ def last_fault(folder: Path) -> tuple[Fault, Path] | None:
 
 @contextmanager
 def keeping_faults(folder: Path) -> Iterator[bool]:
-    """Around the whole of the daemon's run. Gives whether the last run died inside a game."""
+    """Wraps the daemon's whole run. Yields whether the last run died inside a game."""
     with ExitStack() as exits:
         dump = ""
         with suppress(OSError):  # a bad card, or another luxhw's folder: the store explains both

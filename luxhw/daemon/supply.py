@@ -146,7 +146,7 @@ class SupplyWatch:
             self._loop.call_soon(self.look)
 
     def _warn(self, topic: str, problem: Problem | None) -> bool:
-        """Returns whether that is news."""
+        """Sets or clears the topic's warning, and returns whether it has changed."""
         if self._warnings.get(topic) == problem:
             return False
         self._warnings.pop(topic, None)
