@@ -103,7 +103,7 @@ class Settings:
 
     def is_held_down(self, key: str) -> bool:
         """Whether this level would be higher but for its ceiling."""
-        return look_up(self._kept, key) != look_up(self._uncapped, key)
+        return bool(look_up(self._kept, key) != look_up(self._uncapped, key))
 
     def values(self) -> dict[str, Any]:
         """The settings that apply at once, without any preview."""
