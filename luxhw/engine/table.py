@@ -20,7 +20,7 @@ from luxhw.errors import Refused
 from luxhw.light.canvas import NORTH, SOUTH, Canvas
 from luxhw.messages import NOTHING, Message, say
 
-# After a countdown has passed the turn on, a tap on the page was still meant for the old turn:
+# After a countdown has ended a turn, a tap on the page was still meant for the old turn:
 # any tap for the first of these times, and a tap on the countdown's own action for the second.
 REACTION_S, LATE_S = 1.0, 2.0
 
@@ -37,7 +37,7 @@ class Table(TableHooks[StateT]):
         self._choice: str | None = None
         # When it was started, its seconds, and what it then does.
         self._countdown: tuple[float, float, Callable[[], None]] | None = None
-        # When a countdown last passed the turn on.
+        # When a countdown last ended a turn.
         self._ran_out_at = -inf
 
     @property
@@ -141,9 +141,9 @@ class Table(TableHooks[StateT]):
             return
         if self._countdown and self.countdown() == 0:
             then, self._countdown = self._countdown[2], None
-            seat = self.state.to_act
+            before = self.state
             then()
-            if self.state.to_act != seat:
+            if self.state is not before:  # even if the same seat plays again
                 self._ran_out_at = self.now
             return
         if self.now < self.since + self.pause_s():

@@ -91,9 +91,6 @@ class LightBringerTable(Table[LightBringerState]):
                 raise
 
     def submit(self, action: str) -> None:
-        # `Table` refuses a late tap only if the seat changed, which a missed turn can prevent.
-        if action == "end" and self.now < self._ended_itself_at + LATE_S:
-            raise Refused(say("That turn had just ended by itself."))
         super().submit(action)
         if action != "undo":
             self._end_if_done()
