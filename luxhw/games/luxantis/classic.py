@@ -164,6 +164,10 @@ class ClassicPlay(Play):
         flashing = self._showing == "green" and self.now >= self._since
         return LuxantisScene(covers_board=flashing, lights=self._showing)
 
+    def moment(self) -> object:
+        """All that `scene` depends on, which is cheaper to ask in every frame."""
+        return self._showing, self.now >= self._since
+
     def invited(self) -> Sequence[str]:
         if self._showing:
             return ()
