@@ -68,7 +68,7 @@ class GuidedTable(LuxantisTable):
 
     def submit(self, action: str) -> None:
         """To stay is to stop where the figure is seen, also when buttons have walked it there."""
-        if action == "stay" and self.deciding and self.state.steps:
+        if action == "stay" and self.deciding and self.trail.drawn:
             self.skip_clips()
             self._commit()
         else:

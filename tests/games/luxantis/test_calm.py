@@ -2,6 +2,7 @@
 
 import pytest
 
+from luxhw.errors import Refused
 from luxhw.games.luxantis import colours
 from luxhw.games.luxantis.guided import THINKING_S, UNDO_PAUSE_S
 from luxhw.games.luxantis.pictures import OBJECT_ART
@@ -132,6 +133,20 @@ def test_at_the_brisk_pace_a_move_ends_by_itself(table):
     assert actions(hands) == ["vortex"]
     hands.wait(0.6)
     assert actions(hands)[-1] == "move 1,2"
+
+
+def test_a_late_tap_for_a_blue_step_does_not_spend_the_same_players_move(table):
+    hands = table(die="blue", players=1)
+    hands.game.context.brisk = True
+    hands.submit("move 0,2")
+    until_turn(hands)
+    hands.press("red")  # a knock on the edge, which starts the countdown to stay
+    hands.wait_until(lambda: actions(hands)[-1] == "stay")
+    with pytest.raises(Refused, match="had just ended"):
+        hands.submit("stay")
+    hands.wait(2.1)
+    hands.submit("move 0,1")
+    assert actions(hands)[-3:] == ["roll blue", "stay", "move 0,1"]
 
 
 @pytest.mark.parametrize(("column", "key"), list(enumerate(HEADINGS, 1)))
