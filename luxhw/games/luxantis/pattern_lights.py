@@ -1,7 +1,7 @@
 """The red and blue pattern as lights, for every way to play."""
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import atan2, hypot, inf, tau
 
 from luxhw.api import Canvas, Cell, Colour, Context, Scene, dim, ease, pulse, ramp
@@ -17,6 +17,11 @@ Placed = list[list[int]]
 _GROUPS = 6
 # Shades in one cycle of a shimmer: enough that even the slowest changes in every frame at 120 fps.
 _STEPS = 360
+# One cycle for each colour, worked out now so that the first press does not wait for it.
+_GLIMMERS = {
+    colour: [dim(colour, pulse(step / _STEPS, low=0.65)) for step in range(_STEPS)]
+    for colour in (colours.FIREFLY, colours.GHOST_LIGHT)
+}
 _FADE_S = 0.3
 _WARNING_HZ = 2.0
 
@@ -80,17 +85,11 @@ def _paint(
     canvas: Canvas, groups: Placed, colour: Colour, level: float, cycles: float | None = None
 ) -> None:
     """Steady, or so many `cycles` into a shimmer."""
-    shades, step = ([colour], 0) if cycles is None else (_glimmers(colour), int(cycles * _STEPS))
+    shades, step = ([colour], 0) if cycles is None else (_GLIMMERS[colour], int(cycles * _STEPS))
     for places in groups:
         shade = shades[step % len(shades)]
         canvas.paint_places(places, shade if level >= 1 else dim(shade, level))
         step += _STEPS // _GROUPS
-
-
-@cache
-def _glimmers(colour: Colour) -> list[Colour]:
-    """One cycle of a shimmer."""
-    return [dim(colour, pulse(step / _STEPS, low=0.65)) for step in range(_STEPS)]
 
 
 def draw_landmarks(canvas: Canvas, forest: Forest, at: Cell, is_printed: bool) -> None:
