@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -18,6 +19,8 @@ LAST = ("tests/board/", "tests/config/", "tests/doctor/", "tests/games/", "tests
 
 # At Python's own threshold, collecting garbage takes a twelfth of a worker's time.
 gc.set_threshold(50_000)
+# A shell's background job ignores Ctrl-C, and the commands that tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 # On many systems /tmp is in RAM, where the daemon rightly warns that nothing is saved.
 os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", "/var/tmp")
 settings.register_profile(
