@@ -8,7 +8,7 @@ import click
 from luxhw.cli.options import state_option
 from luxhw.config.load import read_settings
 from luxhw.config.model import Config
-from luxhw.config.source import MAP, look_up
+from luxhw.config.source import MAP
 from luxhw.errors import LuxError
 from luxhw.hardware.speaker import soundcards
 from luxhw.light.fuses import Fuses
@@ -30,9 +30,9 @@ def command(file: Path, state_dir: Path) -> None:
     for key in settings.source.changes:
         if key.startswith(MAP):
             click.echo(f"restored on the page: {key.removeprefix(MAP)}")
-        elif (value := look_up(settings.config, key)) is not None:
-            shown = json.dumps(value, default=lambda part: getattr(part, "name", "..."))
-            held = ", held down by its ceiling" if settings.is_held_down(key) else ""
+        elif (setting := settings[key]).value is not None:
+            shown = json.dumps(setting.value, default=lambda value: getattr(value, "name", "..."))
+            held = ", held down by its ceiling" if setting.origin == "ceiling" else ""
             click.echo(f"set on the page: {key} = {shown}{held}")
     for line in _summary(settings.config):
         click.echo(line)

@@ -1,11 +1,13 @@
 """What it takes to change each setting: nothing, a restart, or root."""
 
 import re
-from typing import Any
+from typing import Any, Literal
 
 from luxhw.config.model import TABLES, all_fields
 from luxhw.fields import AtOnce
 from luxhw.light.settings import Matrix
+
+Effect = Literal["at once", "restart", "root"]
 
 # The page may set these, and any game's. The rest could harm the hardware, or open the network.
 _MATRIX = "|".join(name for name in Matrix.model_fields if name != "max_milliamps")
@@ -21,6 +23,10 @@ def preferences() -> dict[str, AtOnce]:
     """The settings that apply at once, each with the mark that declares it so."""
     marks = ((key, mark) for key, field in all_fields() for mark in field.metadata)
     return {key: mark for key, mark in marks if isinstance(mark, AtOnce)}
+
+
+def effect_of(key: str, value: Any = None) -> Effect:
+    return "root" if needs_root(key, value) else "at once" if key in preferences() else "restart"
 
 
 def needs_root(key: str, value: Any) -> bool:

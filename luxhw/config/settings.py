@@ -1,17 +1,17 @@
-"""The one owner of the settings: each one's value, and how it changes."""
+"""The one owner of the settings: each one's value, where that came from, and how it changes."""
 
 import logging
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import ValidationError
 
 from luxhw import places
 from luxhw.config.build import ConfigError, build, build_own_tables, with_usable_games
-from luxhw.config.effects import preferences
+from luxhw.config.effects import Effect, effect_of, preferences
 from luxhw.config.explain import explain
 from luxhw.config.model import Config
 from luxhw.config.source import Source, look_up
@@ -30,6 +30,13 @@ CEILINGS = {
     "sound.volume": "sound.max_volume",
 }
 Adapt = Callable[[Config], Config]
+
+
+@dataclass(frozen=True)
+class Setting:
+    value: Any
+    origin: Literal["default", "file", "changed", "ceiling"]
+    effect: Effect
 
 
 class Settings:
@@ -101,9 +108,15 @@ class Settings:
                 self._use(with_usable_games(self._uncapped, self.source))
         return self
 
-    def is_held_down(self, key: str) -> bool:
-        """Whether this level would be higher but for its ceiling."""
-        return bool(look_up(self._kept, key) != look_up(self._uncapped, key))
+    def __getitem__(self, key: str) -> Setting:
+        """A setting by its dotted key. Previews do not count."""
+        value = look_up(self._kept, key)
+        effect = effect_of(key, value)
+        if value != look_up(self._uncapped, key):
+            return Setting(value, "ceiling", effect)
+        if key in self.source.changes:
+            return Setting(value, "changed", effect)
+        return Setting(value, "default" if self.source.in_file(key) is None else "file", effect)
 
     def values(self) -> dict[str, Any]:
         """The settings that apply at once, without any preview."""

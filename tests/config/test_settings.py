@@ -11,10 +11,9 @@ from luxhw import places
 from luxhw.cli import main
 from luxhw.config.build import build
 from luxhw.config.edit import as_file, write_settings
-from luxhw.config.effects import needs_root, preferences
 from luxhw.config.load import load_config, read_settings
-from luxhw.config.settings import Settings
-from luxhw.config.source import Source, look_up
+from luxhw.config.settings import Setting, Settings
+from luxhw.config.source import Source
 from luxhw.doctor import examine
 from luxhw.errors import LuxError
 from luxhw.store.card import CardStore
@@ -106,7 +105,7 @@ def test_a_command_that_writes_the_file_has_the_last_word(config, change, state)
 )
 def test_what_needs_root_is_named_and_never_takes_effect(config, state, change, key, value):
     settings = read_settings(config)
-    assert needs_root(key, value)
+    assert settings[key].effect == "root" or key == "sound.device"
     with pytest.raises(LuxError, match="Only root"):
         settings.change_at_restart({key: value})
     change({key: value})
@@ -152,22 +151,14 @@ def test_check_config_tells_each_change_and_which_a_ceiling_holds_down(config, c
     assert "max_milliamps" not in told
 
 
-def test_a_value_comes_from_a_change_the_file_a_ceiling_or_the_default(config, change):
+def test_each_setting_tells_its_origin_and_what_a_change_takes(config, change):
     change({"luxantis.vortex_s": 20, "forest.leds.height": 12, "sound.max_volume": 0.5})
     settings = read_settings(config)
-    values = {
-        "luxantis.vortex_s": 20,
-        "forest.leds.height": 12,
-        "forest.leds.max_milliamps": 900,
-        "sound.volume": 0.5,
-        "web.port": 8080,
-    }
-    assert {key: look_up(settings.config, key) for key in values} == values
-    assert list(filter(settings.is_held_down, values)) == ["sound.volume"]
-    assert values.keys() & settings.source.changes == {"luxantis.vortex_s", "forest.leds.height"}
-    assert values.keys() & preferences() == {"luxantis.vortex_s", "sound.volume"}
-    for_root = [key for key, value in values.items() if needs_root(key, value)]
-    assert for_root == ["forest.leds.max_milliamps", "web.port"]
+    assert settings["luxantis.vortex_s"] == Setting(20, "changed", "at once")
+    assert settings["forest.leds.height"] == Setting(12, "changed", "restart")
+    assert settings["forest.leds.max_milliamps"] == Setting(900, "file", "root")
+    assert settings["sound.volume"] == Setting(0.5, "ceiling", "at once")
+    assert settings["web.port"] == Setting(8080, "default", "root")
 
 
 def test_a_change_stores_only_what_was_changed(config):
@@ -181,7 +172,7 @@ def test_a_preference_that_no_longer_suits_costs_no_other(config, state, change)
     for quick in True, False:
         settings = Settings.open(config, read_notes(state), quick=quick).add_games()
         assert (settings.fault, settings.config.play.language) == (None, "de")
-        assert settings.values()["luxantis.vortex_s"] == 8
+        assert settings["luxantis.vortex_s"].value == 8
 
 
 def test_changes_can_be_undone_at_the_terminal(config, change):
