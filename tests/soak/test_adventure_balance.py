@@ -13,6 +13,7 @@ from luxhw.engine.rules import Seating
 from luxhw.engine.simulate import play_out
 from luxhw.games.luxantis.adventure.chapters import CHAPTERS
 from luxhw.games.luxantis.bots import SKILLS
+from tests.games.luxantis.imagined_pawns import play_with_pawns
 from tests.games.luxantis.quests import context
 from tests.soak.size import FULL
 
@@ -26,14 +27,14 @@ class Result(NamedTuple):
     turns_per_object: float
 
 
-def judge(chapter, games, players=3, remembers=True, seed=2):
+def judge(chapter, games, players=3, remembers=True, seed=2, play=play_out):
     seating = Seating(("ordinary",) * players, variants=(f"chapter-{chapter}",))
     skill = SKILLS["ordinary"] if remembers else replace(SKILLS["ordinary"], recall=0)
     setting, won, turns, objects = context(), 0, 0, 0
     with patch.dict(SKILLS, ordinary=skill):
         for number in range(games):
             setting.rng = Random(f"{seed}/{number}")
-            match = play_out(find_game("adventure"), setting, seating)
+            match = play(find_game("adventure"), setting, seating)
             castle = match.state.castle
             won += bool(match.state.winners)
             turns += sum(action.startswith("roll") for action in match.actions)
@@ -43,11 +44,13 @@ def judge(chapter, games, players=3, remembers=True, seed=2):
 
 
 @pytest.mark.skipif(not FULL, reason="It takes minutes, so only `make soak` runs it.")
-def test_wins_fall_gently_and_memory_matters_more_and_more():
+@pytest.mark.parametrize("play", [play_out, play_with_pawns], ids=["guided", "pawns"])
+def test_wins_fall_gently_and_memory_matters_more_and_more(play):
     wins, slowdowns = [], []
     print("\nchapter, won, won with no memory, turns, turns per object with no memory")
     for number, chapter in enumerate(CHAPTERS, 1):
-        usual, forgetful = judge(number, GAMES), judge(number, GAMES, remembers=False)
+        usual = judge(number, GAMES, play=play)
+        forgetful = judge(number, GAMES, remembers=False, play=play)
         wins.append(usual.won)
         slowdowns.append(forgetful.turns_per_object / usual.turns_per_object)
         figures = f"{usual.won:.0%} {forgetful.won:.0%} {usual.turns:.0f} ×{slowdowns[-1]:.2f}"

@@ -14,6 +14,7 @@ from luxhw.games.luxantis.adventure import pictures
 from luxhw.games.luxantis.adventure.chapters import ALL_STARS, CHAPTERS
 from luxhw.games.luxantis.forest import CLEARING
 from luxhw.games.luxantis.maps import forest_for
+from tests.games.luxantis.imagined_pawns import play_with_pawns
 from tests.games.luxantis.quests import context
 from tests.games.test_spoken import LINES, Listener
 from tests.soak.test_adventure_balance import judge
@@ -117,8 +118,9 @@ def test_each_chapter_is_played_out_and_replays(chapter):
     assert set(state.forest.letters) <= set(state.forest.distances(CLEARING))
 
 
-def test_the_last_chapter_needs_memory():
-    usual, forgetful = judge(DRAGON, 5), judge(DRAGON, 5, remembers=False)
+@pytest.mark.parametrize("way", [play_out, play_with_pawns], ids=["guided", "pawns"])
+def test_the_last_chapter_needs_memory(way):
+    usual, forgetful = judge(DRAGON, 5, play=way), judge(DRAGON, 5, remembers=False, play=way)
     assert forgetful.turns_per_object > 1.3 * usual.turns_per_object
 
 

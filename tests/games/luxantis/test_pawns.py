@@ -1,15 +1,12 @@
 """Play with real pawns. `python -m tests.games.luxantis.test_pawns` prints its figures."""
 
-from dataclasses import replace
 from random import Random
 from statistics import fmean
 
 import pytest
 
-from luxhw.engine.game import Match
 from luxhw.engine.record import Record, RecordError
-from luxhw.engine.rules import CHANCE, Seating
-from luxhw.engine.simulate import conclude
+from luxhw.engine.rules import Seating
 from luxhw.errors import Refused
 from luxhw.games.luxantis import colours
 from luxhw.games.luxantis.game import Luxantis, Pawns
@@ -18,6 +15,7 @@ from luxhw.games.luxantis.pawns import TUMBLE_S
 from luxhw.games.luxantis.trail import HEADINGS
 from luxhw.testing import VirtualBoard
 from tests.games.luxantis.conftest import loaded
+from tests.games.luxantis.imagined_pawns import play_with_pawns
 from tests.games.luxantis.quests import context
 from tests.games.test_spoken import LINES, Listener
 
@@ -205,40 +203,14 @@ def test_a_forest_with_too_few_hedges_for_the_lamps_is_refused():
         VirtualBoard().load(bare)
 
 
-def imagined_game(seed, players, difficulty):
-    """Computers move pawns that the board cannot see. Yields the set-up, the actions and the end.
-
-    They move by the guided rules, beside a game with pawns whose castle they go by.
-    """
-    game, setting = Luxantis(), context(seed=seed)
-    seating = Seating(("ordinary",) * players, difficulty)
-    match = Match(game, game.deal(setting, seating), seating, setting.rng)
-    told = Pawns().start(match.setup)
-    yield match.setup
-    while told.to_act is not None:
-        state, due = match.state, []
-        held = {state.forest.letters.get(place) for place in state.figures} & told.castle.needs
-        if told.phase == "move" and held:
-            due = [f"find {min(held)}"]
-        elif not told.castle.creatures or state.phase == "won":
-            due = ["moved" if told.phase == "move" else "roll red"]
-        elif state.to_act == CHANCE:
-            match.apply(action := game.chance(state, setting, seating))
-            due = ["moved", action] if state.phase == "roll" else [action]
-        else:
-            match.state = replace(state, castle=told.castle)
-            match.apply(action := conclude(match.think()))
-            due = [action] if state.phase == "advance" else []
-        for action in due:
-            told = told.apply(action)
-            yield action
-        match.state = replace(match.state, castle=told.castle)
-    yield told.phase
+def imagined_game(seed, difficulty):
+    return play_with_pawns(Luxantis(), context(seed=seed), Seating(("ordinary",) * 2, difficulty))
 
 
 def played_on_one_button(seed, key, difficulty="normal"):
     """Plays a whole game by what the lights show. Gives the presses of each turn."""
-    setup, *told, result = imagined_game(seed, 2, difficulty)
+    match = imagined_game(seed, difficulty)
+    setup, told, result = match.setup, match.actions, match.state.phase
     board = VirtualBoard(config=QUICK, fps=4)
     board.load({"game": "pawns", "setup": setup, "actions": []})
     table, turns = board._board.game, [0]
@@ -321,5 +293,5 @@ if __name__ == "__main__":
     print(f"{len(presses)} turns, {fmean(presses):.2f} presses a turn")
     print(f"turns of one press: {presses.count(1) / len(presses):.0%}")
     for level in Pawns.difficulties:
-        won = fmean(list(imagined_game(seed, 2, level))[-1] == "won" for seed in range(500))
+        won = fmean(imagined_game(seed, level).state.phase == "won" for seed in range(500))
         print(f"{level}, two players: {won:.0%} won")
