@@ -90,8 +90,7 @@ class ButtonPad(PinDevices):
     def __init__(self, settings: ForestSettings) -> None:
         super().__init__(settings.buttons.pins, mock=settings.buttons_driver == "mock")
         self._settings = settings
-        # The time, key and direction of each change that the listener has yet to hear.
-        self._changes: list[tuple[float, str, bool]] = []
+        self._timer: asyncio.Handle | None = None
 
     @property
     def health(self) -> Health:
@@ -99,68 +98,72 @@ class ButtonPad(PinDevices):
 
     def start(self, listener: Listener) -> None:
         super().start(listener)
-        for button in list(self.devices.values()):
-            button.report_if_held()
-
-    def close(self) -> None:
-        self._changes.clear()
-        super().close()
+        if any(button.debouncer.due for button in self.devices.values()):
+            # Waited for here: only a key reported during the start counts as held at power-on.
+            time.sleep(self._settings.buttons.noise_us / 1e6)
+        self._plan()
 
     def _open(self, key: str, pin: int) -> "Button":
-        report, settings = partial(self._collect, key), self._settings.buttons
+        settings = self._settings.buttons
         settle_s = settings.debounce_ms / 1000
         with ExitStack() as undo:
             device = undo.enter_context(InputDevice(pin, pull_up=True, pin_factory=self._factory))
             button: Button
             if self._mock:  # no wire, so no noise
-                button = MockButton(device, Debouncer(settle_s), report)
+                button = MockButton(device, Debouncer(settle_s), self._plan)
             else:
-                button = Button(device, Debouncer(settle_s, settings.noise_us / 1e6), report)
+                button = Button(device, Debouncer(settle_s, settings.noise_us / 1e6), self._plan)
                 device.pin.when_chip_gone = partial(self._start_over, _CHIP_GONE)
             undo.pop_all()
         return button
 
-    def _collect(self, key: str, down: bool, at: float) -> None:
-        if not self._changes:
-            self._loop.call_soon(self._report_in_order)
-        self._changes.append((at, key, down))
+    def _plan(self) -> None:
+        """Sets the time of the next `_report`."""
+        if self._timer:
+            self._timer.cancel()
+        due = min((button.due for button in self.devices.values()), default=inf)
+        if (wait_s := due - time.monotonic()) < _SHORTEST_TIMER_S:
+            self._timer = self._loop.call_soon(self._report)
+        elif due < inf:
+            self._timer = self._loop.call_later(wait_s, self._report)
 
-    def _report_in_order(self) -> None:
-        """A busy loop reads the pins in any order, so an earlier press may still be unread."""
-        for button in list(self.devices.values()):
-            button.settle()
-        changes, self._changes = sorted(self._changes, key=lambda change: change[0]), []
-        for at, key, down in changes:
-            self._listener.key(key, down, at)
+    def _report(self) -> None:
+        """Judges all buttons at one moment, since a busy loop reads their pins in any order."""
+        now, buttons = time.monotonic(), self.devices.items()
+        changes = [(at, key, down) for key, button in buttons for at, down in button.settle(now)]
+        for at, key, down in sorted(changes, key=lambda change: change[0]):
+            if key in self.devices:  # or the chip has gone meanwhile
+                self._listener.key(key, down, at)
+        self._plan()
 
 
 class Button:
     """Not gpiozero's `Button`: that wakes a thread ten times a second, and delays each press."""
 
-    def __init__(
-        self, device: Any, debouncer: Debouncer, report: Callable[[bool, float], None]
-    ) -> None:
-        self.pin = device.pin
-        self._device, self._debouncer, self._report = device, debouncer, report
+    def __init__(self, device: Any, debouncer: Debouncer, moved: Callable[[], None]) -> None:
+        self.pin, self.debouncer = device.pin, debouncer
+        self._device, self._moved = device, moved
         self._loop = asyncio.get_running_loop()
-        self._timer: asyncio.Handle | None = None
+        # The time and direction of each change that `settle` has yet to give.
+        self._changes: list[tuple[float, bool]] = []
         self.pin.when_edges_lost = debouncer.edges_lost
         self.pin.when_changed = self._changed
-        self._held_at = time.monotonic() if device.is_active else None
+        if device.is_active:  # it was down before its pin was opened, so it has had no edge
+            self._edge(True, time.monotonic())
 
-    def report_if_held(self) -> None:
-        """A button that was down before its pin was opened has had no edge."""
-        held_at, self._held_at = self._held_at, None
-        if held_at is not None:
-            self._edge(True, held_at)
-            if (due := self._debouncer.due) is not None:
-                # Waited for here: only a key reported during the start counts as held at power-on.
-                time.sleep(max(due - time.monotonic(), 0))
-                self.settle()
+    @property
+    def due(self) -> float:
+        """When to call `settle`."""
+        return -inf if self._changes else self.debouncer.due or inf
+
+    def settle(self, now: float) -> list[tuple[float, bool]]:
+        if not self._device.closed:
+            self._catch_up(now)
+            self._keep(self.debouncer.settle(now))
+        changes, self._changes = self._changes, []
+        return changes
 
     def close(self) -> None:
-        if self._timer:
-            self._timer.cancel()
         self.pin.when_changed = None
         self._device.close()
 
@@ -168,39 +171,22 @@ class Button:
         self._edge(not state, at)
 
     def _edge(self, closed: bool, at: float) -> None:
-        self._pass_on(self._debouncer.edge(closed, at))
+        self._keep(self.debouncer.edge(closed, at))
+        self._moved()
 
-    def settle(self) -> None:
-        now = time.monotonic()
-        if self._device.closed:
-            return
-        self._catch_up(now)
-        self._pass_on(self._debouncer.settle(now))
+    def _keep(self, changes: list[bool]) -> None:
+        self._changes += [(self.debouncer.began_at[down], down) for down in changes]
 
     def _catch_up(self, now: float) -> None:
         """Reads every edge from before `now`, so that the debouncer may judge by the time."""
         closed = None
-        if self._debouncer.closed or self._debouncer.down:  # an idle button must not delay a press
+        if self.debouncer.closed or self.debouncer.down:  # an idle button must not delay a press
             with suppress(OSError):  # the chip has gone, as `read_edges` will find
                 closed = self._device.is_active
-        if not self.pin.read_edges() and closed not in (None, self._debouncer.closed):
+        if not self.pin.read_edges() and closed not in (None, self.debouncer.closed):
             # The kernel has missed an edge, or has yet to hand it over.
-            self._debouncer.edges_lost()
+            self.debouncer.edges_lost()
             self._edge(bool(closed), now)
-
-    def _pass_on(self, changes: list[bool]) -> None:
-        if self._device.closed:
-            return
-        if self._timer:
-            self._timer.cancel()
-        if (due := self._debouncer.due) is not None:
-            wait_s = due - time.monotonic()
-            if wait_s < _SHORTEST_TIMER_S:
-                self._timer = self._loop.call_soon(self.settle)
-            else:
-                self._timer = self._loop.call_later(wait_s, self.settle)
-        for down in changes:
-            self._report(down, self._debouncer.began_at[down])
 
 
 class MockButton(Button):
