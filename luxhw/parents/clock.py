@@ -5,12 +5,15 @@ import sys
 import time
 from contextlib import suppress
 from functools import cache
+from math import inf
 from pathlib import Path
 
 # The kernel's error bound stands at this until a time service has set the clock.
 _UNSYNCHRONISED_US = 16_000_000
 # A clock that has lost its battery counts from 1970 or 2000. This is the start of 2026.
 _EARLIEST_S = 1_767_225_600
+# A clock module's driver may load after luxhw has started.
+LOOK_EVERY_S = 1.0
 
 
 def is_synchronised() -> bool:
@@ -30,14 +33,18 @@ class MachineClock:
     """Gives seconds since 1970 from the network or a clock module, or None."""
 
     def __init__(self, root: Path = Path("/")) -> None:
+        self._root, self._looked_at = root, -inf
         self._module_offset_s: float | None = None
-        # Read once, since a module answers over I2C. Nothing may have copied it to the system's.
-        for module in sorted(root.glob("sys/class/rtc/rtc*/since_epoch")):
-            with suppress(OSError, ValueError):  # a module that has stopped refuses the read
-                if (seconds := int(module.read_text())) > _EARLIEST_S:
-                    self._module_offset_s = seconds - time.monotonic()
 
     def __call__(self) -> float | None:
         if is_synchronised():
             return time.time()
-        return self._module_offset_s and self._module_offset_s + time.monotonic()
+        now = time.monotonic()
+        if self._module_offset_s is None and now >= self._looked_at + LOOK_EVERY_S:
+            self._looked_at = now
+            # Read once, since a module answers over I2C. The system's clock may not have its time.
+            for module in sorted(self._root.glob("sys/class/rtc/rtc*/since_epoch")):
+                with suppress(OSError, ValueError):  # a module that has stopped refuses the read
+                    if (seconds := int(module.read_text())) > _EARLIEST_S:
+                        self._module_offset_s = seconds - now
+        return self._module_offset_s and self._module_offset_s + now

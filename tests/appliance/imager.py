@@ -66,6 +66,8 @@ def the_first_light_waits_for_neither_sysinit_nor_cloud_init(pi):
     assert light_s < sysinit_s
     assert pi.get("/api/status")["warnings"] == [] and pi.unit("NRestarts") == "0"
     assert pi.get("/api/wifi")["state"] != "off", "the hotspot's socket came too late"
+    loaded = "systemctl show --value -p ExecMainExitTimestampMonotonic modprobe@raspberrypi_hwmon"
+    assert 0 < int(pi.sh(loaded)) / 1e6 < light_s, "the voltage alarm's driver came too late"
     assert "ordering cycle" not in pi.sh("journalctl -qb -p warning")
 
 

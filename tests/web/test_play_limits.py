@@ -1,5 +1,6 @@
 import re
 import threading
+import time
 from datetime import datetime
 from functools import reduce
 from pathlib import Path
@@ -76,7 +77,8 @@ def test_bedtime_waits_for_the_network_or_a_parent_to_tell_the_time(pi, monkeypa
     assert pi.post("limits", now=EVENING).json().items() >= {"time": "21:00", "left_s": 0}.items()
     assert board_status(pi, "resting") == ("bedtime",)
     assert "because of the bedtime" in CliRunner().invoke(main, f"status --port {pi.port}").output
-    monkeypatch.setattr(clock, "time", SimpleNamespace(time=lambda: EVENING - 3 * 3600))
+    behind = SimpleNamespace(time=lambda: EVENING - 3 * 3600, monotonic=time.monotonic)
+    monkeypatch.setattr(clock, "time", behind)
     assert pi.get("limits")["time"] == "21:00"
     monkeypatch.setattr(clock, "is_synchronised", lambda: True)
     assert pi.get("limits").items() >= {"time": "18:00", "left_s": 90 * 60}.items()
@@ -154,6 +156,15 @@ def test_a_clock_module_is_trusted_unless_it_has_stopped(tmp_path, monkeypatch, 
     (module := tmp_path / "sys/class/rtc/rtc0").mkdir(parents=True)
     (module / "since_epoch").write_text(reads)
     assert clock.MachineClock(tmp_path)() == (pytest.approx(EVENING, abs=60) if trusted else None)
+
+
+def test_a_clock_module_whose_driver_loads_after_the_start_keeps_bedtime(pi, tmp_path, monkeypatch):
+    monkeypatch.setattr(clock, "LOOK_EVERY_S", 0)
+    assert pi.post("limits", **NIGHTS).json()["time"] is None
+    (module := tmp_path / "sys/class/rtc/rtc0").mkdir(parents=True)
+    (module / "since_epoch").write_text(f"{EVENING:.0f}\n")
+    skip(pi, 31)
+    eventually(lambda: board_status(pi, "resting") == ("bedtime",))
 
 
 def test_a_browsers_zone_only_fills_a_gap(served):

@@ -46,7 +46,7 @@ def why_unsafe(pi: Pi) -> Problem | None:
 
 def may_slow(pi: Pi) -> bool:
     """Whether throttling could slow the held clock enough to matter. 250 MHz is near its floor."""
-    return pi.family != "5" and (booted_mhz(pi) or (0, 0))[1] > 250
+    return pi.family != "5" and max(booted_mhz(pi) or [best_mhz(pi)]) > 250
 
 
 def how_to_hold(pi: Pi) -> Message:

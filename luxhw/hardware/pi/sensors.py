@@ -22,6 +22,7 @@ TOO_HOT = Problem(say("The board is too hot, so the lights must rest."), MORE_AI
 class Sensors:
     def __init__(self, root: Path = Path("/")) -> None:
         self._thermometer = root / "sys/class/thermal/thermal_zone0/temp"
+        # Its driver is a module, which luxhw.service loads first.
         alarms = root.glob("sys/class/hwmon/*/in0_lcrit_alarm")
         # Reads 1 if the voltage was too low in the kernel's last 2 s period.
         self.alarm = next(

@@ -8,6 +8,8 @@ import sys
 import pytest
 
 from luxhw.doctor import setup
+from luxhw.hardware.pi import coreclock
+from luxhw.hardware.pi.model import detect
 from tests.daemon_process import eventually
 from tests.doctor.imitation import BOOT
 from tests.rigs.pi.terminal import Terminal
@@ -60,6 +62,13 @@ def test_a_clock_that_is_written_but_not_booted_with_stops_the_commands(pi, tmp_
         assert terminal.exit_code() == 1
     assert "could turn full white. Reboot: sudo reboot" in terminal.screen
     assert not rig.transfers()
+
+
+@pytest.mark.parametrize(("name", "is_watched"), [("4", True), ("3", False), ("5", False)])
+def test_a_clock_that_is_unknown_at_the_start_is_watched_as_it_will_be_held(pi, name, is_watched):
+    rig = pi(name)
+    (rig.folder / "dev/vcio").unlink(missing_ok=True)
+    assert coreclock.may_slow(detect(rig.folder)) is is_watched
 
 
 def test_the_service_goes_by_the_note_that_root_leaves_it(pi, run):
