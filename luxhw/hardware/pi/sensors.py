@@ -1,6 +1,7 @@
 """The Pi's voltage alarm and its temperature, which anyone may read."""
 
-from io import FileIO
+import os
+from functools import cache
 from pathlib import Path
 
 from luxhw.errors import Problem
@@ -44,9 +45,15 @@ class Sensors:
 
 
 def _number(path: Path) -> int:
-    """0 if there is none. Unbuffered, since a press waits for this."""
+    """0 if there is none. The kernel gives a fresh value to each read from the file's start."""
     try:
-        with FileIO(path) as file:
-            return int(file.read(16))
+        file = _opened(path)
+        return int(os.pread(file, 16, 0))
     except (OSError, ValueError):
         return 0
+
+
+@cache
+def _opened(path: Path) -> int:
+    """It stays open, since a press waits for each reading."""
+    return os.open(path, os.O_RDONLY)

@@ -95,8 +95,9 @@ class PiRig:
         readings = {"hwmon/hwmon1/in0_lcrit_alarm": int(low_voltage)}
         for name, value in (readings | {"thermal/thermal_zone0/temp": 1000 * degrees}).items():
             (path := self.folder / "sys/class" / name).parent.mkdir(parents=True, exist_ok=True)
-            path.with_suffix(".new").write_text(f"{value}\n")
-            path.with_suffix(".new").replace(path)
+            path.touch()
+            with path.open("r+") as file:  # in place and never empty, as the kernel's files are
+                file.write(f"{value:<7}\n")
 
     def edges(self, pin, *levels, step_us=100):
         """Sets a pin to each level in turn (0 is pressed); returns the first edge's time in ns."""
