@@ -5,15 +5,15 @@ import sys
 import time
 from contextlib import suppress
 from functools import cache
-from math import inf
 from pathlib import Path
+from threading import Thread
 
 # The kernel's error bound stands at this until a time service has set the clock.
 _UNSYNCHRONISED_US = 16_000_000
 # A clock that has lost its battery counts from 1970 or 2000. This is the start of 2026.
 _EARLIEST_S = 1_767_225_600
 # A clock module's driver may load after luxhw has started.
-LOOK_EVERY_S = 1.0
+LOOK_EVERY_S = 5.0
 
 
 def is_synchronised() -> bool:
@@ -33,8 +33,9 @@ class MachineClock:
     """Gives seconds since 1970 from the network or a clock module, or None."""
 
     def __init__(self, root: Path = Path("/")) -> None:
-        self._root, self._looked_at = root, -inf
+        self._root, self._looked_at = root, time.monotonic()
         self._module_offset_s: float | None = None
+        self._read_module()
 
     def __call__(self) -> float | None:
         if is_synchronised():
@@ -42,9 +43,12 @@ class MachineClock:
         now = time.monotonic()
         if self._module_offset_s is None and now >= self._looked_at + LOOK_EVERY_S:
             self._looked_at = now
-            # Read once, since a module answers over I2C. The system's clock may not have its time.
-            for module in sorted(self._root.glob("sys/class/rtc/rtc*/since_epoch")):
-                with suppress(OSError, ValueError):  # a module that has stopped refuses the read
-                    if (seconds := int(module.read_text())) > _EARLIEST_S:
-                        self._module_offset_s = seconds - now
+            Thread(target=self._read_module, name="clock", daemon=True).start()
         return self._module_offset_s and self._module_offset_s + now
+
+    def _read_module(self) -> None:
+        """Slow, since a module answers over I2C. The system's clock may not have its time."""
+        for module in sorted(self._root.glob("sys/class/rtc/rtc*/since_epoch")):
+            with suppress(OSError, ValueError):  # a module that has stopped refuses the read
+                if (seconds := int(module.read_text())) > _EARLIEST_S:
+                    self._module_offset_s = seconds - time.monotonic()
