@@ -33,7 +33,11 @@ def verify(folder):
 
 
 def service():
-    return dict(re.findall(r"(?m)^(\w+)=(.*)$", (SYSTEMD / "luxhw.service").read_text()))
+    """A key's repeated lines are joined, as systemd joins those of a list."""
+    unit = {}
+    for key, value in re.findall(r"(?m)^(\w+)=(.*)$", (SYSTEMD / "luxhw.service").read_text()):
+        unit[key] = f"{unit[key]} {value}" if key in unit else value
+    return unit
 
 
 def test_systemd_accepts_the_units_and_the_drop_ins(units):
